@@ -1,0 +1,5 @@
+"""The bend, picking and the techniques. Nothing here reads Blender's data or draws."""
+
+from .bend import Bend
+
+__all__ = ["Bend"]
