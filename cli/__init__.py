@@ -1,1 +1,48 @@
+"""The `tsunami` command.
 
+A command is a module with `add_parser(subparsers)`, which sets the default `run`, and
+`run(args) -> int`. It imports bpy only inside `run`, so that the others work without bpy.
+"""
+
+import argparse
+import importlib
+import platform
+import sys
+import tomllib
+from collections.abc import Sequence
+from pathlib import Path
+
+from ..locomotion.errors import TsunamiError
+
+COMMANDS = ("demo", "preview", "launch", "doctor")
+MANIFEST = Path(__file__).resolve().parents[1] / "blender_manifest.toml"
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    args = _parser().parse_args(argv)
+    try:
+        return int(args.run(args))
+    except TsunamiError as error:
+        problem = " ".join(str(error).splitlines())
+    except ModuleNotFoundError as error:
+        if error.name != "bpy":
+            raise
+        problem = (
+            "This command needs bpy, Blender as a Python module, and it is not installed. "
+            "It exists for Python 3.11 and 3.13, except on Linux on Arm. "
+            f"This is Python {platform.python_version()} on {platform.machine()}."
+        )
+    print(f"tsunami: {problem}", file=sys.stderr)
+    return 1
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="tsunami", description="Prototype VR locomotion in Blender."
+    )
+    version = tomllib.loads(MANIFEST.read_text(encoding="utf-8"))["version"]
+    parser.add_argument("--version", action="version", version=f"tsunami {version}")
+    subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for name in COMMANDS:
+        importlib.import_module(f".{name}", __name__).add_parser(subparsers)
+    return parser
