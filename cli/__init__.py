@@ -15,7 +15,8 @@ from pathlib import Path
 from ..locomotion.errors import TsunamiError
 
 COMMANDS = ("demo", "preview", "launch", "doctor")
-MANIFEST = Path(__file__).resolve().parents[1] / "blender_manifest.toml"
+PACKAGE = Path(__file__).resolve().parents[1]
+MANIFEST = tomllib.loads((PACKAGE / "blender_manifest.toml").read_text(encoding="utf-8"))
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -40,8 +41,7 @@ def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="tsunami", description="Prototype VR locomotion in Blender."
     )
-    version = tomllib.loads(MANIFEST.read_text(encoding="utf-8"))["version"]
-    parser.add_argument("--version", action="version", version=f"tsunami {version}")
+    parser.add_argument("--version", action="version", version=f"tsunami {MANIFEST['version']}")
     subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for name in COMMANDS:
         importlib.import_module(f".{name}", __name__).add_parser(subparsers)

@@ -1,0 +1,77 @@
+"""`tsunami vr`: open Blender with the add-on on, and start VR."""
+
+import argparse
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from ..locomotion.errors import TsunamiError
+from .find_blender import add_blender_option, find_blender
+from .run_blender import run_in_blender
+
+
+def add_parser(subparsers: Any) -> None:
+    summary = "open Blender with the add-on on, and start VR"
+    parser = subparsers.add_parser("vr", help=summary, description=summary)
+    parser.add_argument(
+        "file", nargs="?", type=Path, metavar="FILE.blend", help="the scene (default: a new city)"
+    )
+    add_blender_option(parser)
+    parser.set_defaults(run=run)
+
+
+def run(args: argparse.Namespace) -> int:
+    if args.file and not args.file.is_file():
+        raise TsunamiError(f"There is no file {args.file}")
+    blender = find_blender(args.blender)
+    print(f"Starting Blender {blender.version}: {blender.path}", flush=True)
+    return run_in_blender(blender.path, start_vr, file=args.file, new_city=args.file is None)
+
+
+def start_vr(new_city: bool) -> None:
+    """Inside Blender: start VR once the window is up."""
+    import bpy
+
+    steps = _steps(new_city)
+    bpy.app.timers.register(lambda: next(steps, None), first_interval=0.1, persistent=True)
+
+
+def _steps(new_city: bool) -> Iterator[float]:
+    """Yields the seconds to wait, in which Blender sets up its window again."""
+    import bpy
+
+    if new_city:
+        bpy.ops.wm.read_homefile(use_empty=True)
+        yield 0.1
+    with bpy.context.temp_override(**_viewport()):
+        try:
+            if new_city:
+                # True makes an undo step, so that undoing the first edit keeps the city.
+                bpy.ops.tsunami.new_city("EXEC_DEFAULT", True)
+            bpy.ops.tsunami.vr_start()
+        except RuntimeError as error:
+            _show(str(error).removeprefix("Error: ").strip())
+
+
+def _viewport() -> dict[str, Any]:
+    """The context of the largest 3D view. A layout without one gets one, to start VR from."""
+    import bpy
+
+    window = bpy.data.window_managers[0].windows[0]
+    area = max(window.screen.areas, key=lambda a: (a.type == "VIEW_3D", a.width * a.height))
+    area.type = "VIEW_3D"
+    region = next(region for region in area.regions if region.type == "WINDOW")
+    return {"window": window, "area": area, "region": region}
+
+
+def _show(problem: str) -> None:
+    """Blender shows no pop-up for an operator that a script called."""
+    import bpy
+
+    def draw(menu: Any, _context: Any) -> None:
+        for line in problem.splitlines():
+            menu.layout.label(text=line)
+
+    print(f"tsunami: {problem}", file=sys.stderr, flush=True)
+    bpy.context.window_manager.popup_menu(draw, title="VR did not start", icon="ERROR")
