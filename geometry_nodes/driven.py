@@ -12,9 +12,10 @@ import bpy
 
 from ..locomotion import Bend
 from .bowl import Controls, bent_geometry
-from .builder import Graph
+from .builder import Graph, Value
 
 NAME = "Tsunami Display"
+FLAT_NORMAL = "tsunami_normal"  # a corner attribute: where a mesh has it, it is shaded by it
 
 
 @dataclass(frozen=True)
@@ -60,8 +61,36 @@ def drive(obj: bpy.types.Object, scene: bpy.types.Scene) -> Drive:
         curvature, reach, exponent = bowl.xyz()
         skyline, thesis_form, unit = mode.xyz()
     controls = Controls(origin, curvature, reach, exponent, skyline, thesis_form, unit)
+    flat = _with_normals(graph, flat, controls)
     bent = bent_geometry(graph, flat, controls, along_normal=True)
     group = graph.finish(graph.switch(reach, flat, bent))  # a reach of 0 stands for None
     modifier = obj.modifiers.new(NAME, "NODES")
     modifier.node_group = group
     return Drive(modifier, group, empties, scene.unit_settings.scale_length)
+
+
+def _with_normals(graph: Graph, mesh: Value, controls: Controls) -> Value:
+    """FLAT_NORMAL, tilted with the bowl. The object must have no transform of its own.
+
+    Normals worked out from the cut mesh would show a coarse smooth object's facets.
+    """
+    with graph.frame("Tilt of the bowl"):
+        reach, p = controls.reach, controls.exponent
+        outward = (graph.node("GeometryNodeInputPosition") - controls.origin) * (1, 1, 0)
+        share = outward.math("LENGTH") / reach
+        rim_slope = p * controls.curvature * controls.metres_per_unit * reach
+        lifted = 1 - controls.thesis_form * share.math("GREATER_THAN", 1)
+        slope = (rim_slope * share.min(1) ** (p - 1) * lifted).named("Slope F'")
+        axis = outward.math("CROSS_PRODUCT", (0, 0, 1))
+        tilt = graph.node("FunctionNodeAxisAngleToRotation", axis, slope.math("ARCTANGENT"))
+        tilt = graph.node("GeometryNodeFieldOnDomain", tilt, domain="POINT", data_type="QUATERNION")
+    with graph.frame("Normals"):
+        stored, exists = graph.outputs(
+            "GeometryNodeInputNamedAttribute", FLAT_NORMAL, data_type="FLOAT_VECTOR"
+        )
+        normal = graph.node("FunctionNodeRotateVector", stored.math("NORMALIZE"), tilt)
+        shaded = graph.node("GeometryNodeSetMeshNormal", mesh, normal, mode="FREE", domain="CORNER")
+        wanted = graph.node(
+            "GeometryNodeSampleIndex", mesh, exists, 0, data_type="BOOLEAN", domain="CORNER"
+        )
+        return graph.switch(wanted, mesh, shaded)
