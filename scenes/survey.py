@@ -83,9 +83,11 @@ def survey(scene: Any) -> list[Source]:
 
 def positions(mesh: Any) -> NDArray[np.float32]:
     """A mesh's vertices as an (n, 3) array, in its own space."""
-    values = mesh.attributes["position"].data
-    points = np.empty((len(values), 3), dtype=np.float32)
-    values.foreach_get("vector", points.ravel())
+    points = np.empty((len(mesh.vertices), 3), dtype=np.float32)
+    if mesh.is_editmode:  # node instances of a mesh that is being edited have no attributes
+        mesh.vertices.foreach_get("co", points.ravel())
+    else:
+        mesh.attributes["position"].data.foreach_get("vector", points.ravel())
     return points
 
 
@@ -136,7 +138,7 @@ def _group(
     materials = tuple(slot.material and slot.material.original for slot in shown.material_slots)
     key = (shown.data.as_pointer(), materials, surface, drawn)
     if key not in groups:
-        mesh = _readable_mesh(instance)
+        mesh = _readable_mesh(instance, groups)
         triangles = len(mesh.loops) - 2 * len(mesh.polygons)
         if not triangles:
             return None
@@ -144,12 +146,17 @@ def _group(
     return groups[key]
 
 
-def _readable_mesh(instance: Any) -> Any:
+def _readable_mesh(instance: Any, groups: dict[tuple[Any, ...], _Copies]) -> Any:
     mesh = instance.object.data
     if not mesh.is_editmode:
         return mesh
-    # In edit mode the evaluated mesh only wraps the BMesh, and its arrays cannot be read.
-    return (instance.instance_object if instance.is_instance else instance.object).to_mesh()
+    # In edit mode the evaluated mesh only wraps the BMesh, so it is converted. Converting it a
+    # second time would free the first result.
+    for key, group in groups.items():
+        if key[0] == mesh.as_pointer():
+            return group.mesh
+    evaluated = instance.instance_object if instance.is_instance else instance.object
+    return evaluated.to_mesh() if evaluated.data == mesh else mesh
 
 
 def _check_size(groups: list[_Copies]) -> None:

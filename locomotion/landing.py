@@ -1,0 +1,174 @@
+"""Whether someone can stand at a spot of the flat world. Lengths are metres."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from .bend import Point
+from .parts import Vector
+from .world import Hit, Surface, World
+
+STEP_HEIGHT = 0.35  # anything lower is stepped on or over
+BODY_RADIUS = 0.25
+BODY_HEIGHT = 1.8
+SPHERE_HEIGHTS = (0.6, 0.9, 1.2, 1.5)  # the lowest sphere just clears a step
+LONGEST_NUDGE = 0.5
+CLEARANCE = 0.01  # kept from a face when casting away from it
+
+TOO_STEEP = "Too steep"
+WALL = "That is a wall"
+CEILING = "That is a ceiling"
+BLOCKED = "Landing is blocked here"
+NO_ROOM = "No room to stand"
+
+UP, DOWN = (0.0, 0.0, 1.0), (0.0, 0.0, -1.0)
+_UPRIGHT = math.sin(math.radians(1))  # a normal's z within which a face is a wall
+_AROUND = [(math.cos(turn), math.sin(turn), 0.0) for turn in (0.3, 1.9, 3.4, 5.0)]
+
+
+class Landing(NamedTuple):
+    point: Point
+    normal: Point
+    refusal: str | None  # a short sentence for the user, or None if they can stand here
+
+
+def judge(world: World, hit: Hit, *, slope_limit: float, nudge: bool = True) -> Landing:
+    """Where pointing at `hit` puts the feet. `slope_limit` is in degrees.
+
+    With `nudge`, a spot close to a wall moves clear of it, and one on the face of a kerb or stair
+    moves onto its top. A refused landing stays at the hit.
+    """
+    ground: Hit | None = hit
+    if refusal := _face_refusal(hit, slope_limit):
+        ground = _tread(world, hit, slope_limit) if nudge and refusal != BLOCKED else None
+    for _ in range(5):
+        if ground is None:
+            break
+        obstacle = _obstacle(world, ground)
+        if obstacle is None:
+            return Landing(ground.location, ground.normal, None)
+        ground = _step_away(world, ground, obstacle, slope_limit) if nudge else None
+        if ground and math.dist(ground.location[:2], hit.location[:2]) > LONGEST_NUDGE:
+            break
+    return Landing(hit.location, hit.normal, refusal or NO_ROOM)
+
+
+def through_wall(world: World, head: Vector, hand: Vector) -> bool:
+    """Whether anything solid lies between the head and the hand."""
+    length = math.dist(head, hand)
+    if length == 0:
+        return False
+    towards = [(end - start) / length for start, end in zip(head, hand, strict=True)]
+    return world.cast(head, towards, length) is not None
+
+
+def ground_below(world: World, point: Vector, *, slope_limit: float) -> Landing | None:
+    """The nearest spot to stand at or under `point`, or failing that above it.
+
+    A point up to a step under the ground counts as on it. Ground inside a building's shell does
+    not count.
+    """
+    x, y, z = map(float, point)
+    level = z + STEP_HEIGHT
+    for direction in (DOWN, UP):
+        for passed, hit in enumerate(_column(world, (x, y, level), direction)):
+            floor = hit if direction is DOWN else hit._replace(normal=_scaled(hit.normal, -1))
+            landing = judge(world, floor, slope_limit=slope_limit)
+            arrived_by_wall = passed > 0 or direction is UP
+            if not landing.refusal and not _in_shell(world, landing.point, arrived_by_wall):
+                return landing
+    return None
+
+
+def _face_refusal(hit: Hit, slope_limit: float) -> str | None:
+    up = hit.normal[2]
+    if hit.surface == Surface.BLOCKING:
+        return BLOCKED
+    if up < _UPRIGHT:
+        return CEILING if up < -_UPRIGHT else WALL
+    # The margin lets a ramp built at exactly the limit pass, in single precision.
+    if hit.surface == Surface.AUTO and up < math.cos(math.radians(slope_limit)) - 1e-4:
+        return TOO_STEEP
+    return None
+
+
+def _obstacle(world: World, ground: Hit) -> Hit | None:
+    """What reaches deepest into a body standing there."""
+    feet, deepest = ground.location, None
+    for height in SPHERE_HEIGHTS:
+        # On a steep slope the spheres shrink, so that they do not touch the slope itself.
+        radius = min(BODY_RADIUS, 0.9 * height * ground.normal[2])
+        contact = world.nearest(_moved(feet, UP, height), radius)
+        if contact and (deepest is None or contact.distance < deepest.distance):
+            deepest = contact
+    return deepest or world.cast(_moved(feet, UP, STEP_HEIGHT), UP, BODY_HEIGHT - STEP_HEIGHT)
+
+
+def _step_away(world: World, ground: Hit, obstacle: Hit, slope_limit: float) -> Hit | None:
+    feet = ground.location
+    dx, dy = feet[0] - obstacle.location[0], feet[1] - obstacle.location[1]
+    gap = math.hypot(dx, dy)
+    if gap < 1e-3:  # overhead, or so close that there is no telling which side the feet are on
+        return None
+    away, length = (dx / gap, dy / gap, 0.0), BODY_RADIUS + CLEARANCE - gap
+    knee = _moved(feet, UP, STEP_HEIGHT)
+    if world.cast(knee, away, length + CLEARANCE):
+        return None
+    return _footing(world, _moved(knee, away, length), 2 * STEP_HEIGHT, slope_limit)
+
+
+def _tread(world: World, riser: Hit, slope_limit: float) -> Hit | None:
+    """The top of a face that is only a step high, such as a kerb's."""
+    nx, ny, nz = riser.normal
+    if abs(nz) > 0.5:
+        return None
+    out = _scaled((nx, ny, 0.0), 1 / math.hypot(nx, ny))
+    front = _moved(riser.location, out, 0.05)
+    lower = _footing(world, _moved(front, UP, CLEARANCE), STEP_HEIGHT, slope_limit)
+    if lower is None:
+        return None
+    knee = _moved(lower.location, UP, STEP_HEIGHT)
+    if world.cast(knee, _scaled(out, -1), 0.1):
+        return None
+    return _footing(world, _moved(knee, out, -0.1), STEP_HEIGHT, slope_limit)
+
+
+def _footing(world: World, above: Point, depth: float, slope_limit: float) -> Hit | None:
+    hit = world.cast(above, DOWN, depth)
+    return None if hit is None or _face_refusal(hit, slope_limit) else hit
+
+
+def _column(world: World, start: Point, direction: Point) -> Iterator[Hit]:
+    """Every face along a line."""
+    while hit := world.cast(start, direction):
+        yield hit
+        # Far from the origin, single precision needs a longer stride to get past the face.
+        start = _moved(hit.location, direction, CLEARANCE + 1e-6 * math.hypot(*hit.location))
+
+
+def _in_shell(world: World, feet: Point, arrived_by_wall: bool) -> bool:
+    """Whether the backs of faces are overhead and all around, as inside a hollow building.
+
+    A lone box with no ground outside it is taken for a room or a sky, if the user is in it already.
+    """
+    chest = _moved(feet, UP, 1.0)
+    if world.cast_from_inside(chest, UP) is None:
+        return False
+    outside = []
+    for direction in _AROUND:
+        wall = world.cast_from_inside(chest, direction)
+        if wall is None:
+            return False
+        outside.append(_moved(wall.location, direction, 0.1))
+    return arrived_by_wall or any(world.cast(spot, DOWN) for spot in outside)
+
+
+def _moved(point: Point, direction: Point, length: float) -> Point:
+    (x, y, z), (dx, dy, dz) = point, direction
+    return x + length * dx, y + length * dy, z + length * dz
+
+
+def _scaled(vector: Point, factor: float) -> Point:
+    return _moved((0.0, 0.0, 0.0), vector, factor)
