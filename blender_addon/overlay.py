@@ -1,0 +1,139 @@
+"""Draws what a technique's `Step` shows, on top of whichever picture of the scene is in use."""
+
+from __future__ import annotations
+
+import math
+from functools import cache
+
+import gpu
+from mathutils import Matrix, Vector
+
+from ..locomotion.shapes import GREEN, RED, WHITE, Line, Marker
+from ..locomotion.technique import Step
+from . import backdrop, paint
+
+INK = (0.03, 0.05, 0.07, 0.85)
+RING_RADIUS, RING_ANGLE = 0.4, math.radians(1.3)  # metres, or as seen where that is larger
+SIGN_ANGLE = math.radians(1.1)  # one unit of the pin, the cross and the caption, as seen
+# Only vertices are bent, so the shown ground floats a little over the ideal one. Shrinking a shape
+# towards the eye keeps it in front without moving it in the picture.
+DEPTH_BIAS = 0.96
+
+
+class Overlay:
+    def __init__(self) -> None:
+        self.notice = ""  # a line of text in front of the face
+        self._step: Step | None = None
+        self._unit = 1.0
+        self._sky = False
+        self._lines: list[tuple[gpu.types.GPUBatch, Line]] | None = None
+
+    def update(self, step: Step, unit: float, *, sky: bool) -> None:
+        self._step, self._unit, self._sky, self._lines = step, unit, sky, None
+
+    def draw(self) -> None:
+        """Once for each eye. Before the first step the view is dark."""
+        step = self._step
+        gpu.state.blend_set("ALPHA")
+        gpu.state.depth_mask_set(False)
+        try:
+            with gpu.matrix.push_pop():
+                gpu.matrix.scale_uniform(1 / self._unit)
+                if step is not None:
+                    self._draw_step(step)
+                gpu.state.depth_test_set("NONE")
+                if fade := step.fade if step else 1:
+                    backdrop.draw_fade(fade)
+                if self.notice:
+                    gpu.matrix.load_matrix(Matrix.Translation((0, 0, -20)))
+                    _caption(self.notice, 0)
+        finally:
+            gpu.state.blend_set("NONE")
+            gpu.state.depth_test_set("NONE")
+
+    def _draw_step(self, step: Step) -> None:
+        gpu.state.depth_test_set("LESS_EQUAL")
+        if step.bend is not None:
+            backdrop.draw_band(step.bend)
+        if self._sky:
+            backdrop.draw_sky()
+        if not step.shapes:
+            return
+        if self._lines is None:
+            lines = (shape for shape in step.shapes if isinstance(shape, Line))
+            self._lines = [(paint.line_batch(line.points), line) for line in lines]
+        view = gpu.matrix.get_model_view_matrix()
+        gpu.matrix.load_matrix(Matrix.Scale(DEPTH_BIAS, 4) @ view)
+        for batch, line in self._lines:
+            paint.draw_line(batch, line.colour, line.width)
+        for shape in step.shapes:
+            if isinstance(shape, Marker):
+                _draw_marker(shape, view.inverted())
+
+
+def _draw_marker(marker: Marker, eye: Matrix) -> None:
+    toward_eye = eye.translation - marker.point
+    distance = toward_eye.length
+    if marker.valid:
+        gpu.state.depth_test_set("LESS_EQUAL")
+        with gpu.matrix.push_pop():
+            radius = max(RING_RADIUS, RING_ANGLE * distance)
+            lying = marker.normal.to_track_quat("Z", "Y")
+            gpu.matrix.multiply_matrix(Matrix.LocRotScale(marker.point, lying, (radius,) * 3))
+            paint.draw_coloured(_ring())
+    # The sign is never hidden: a wall beside the spot would swallow half of it.
+    gpu.state.depth_test_set("NONE")
+    ahead = toward_eye.normalized()
+    right = eye.col[1].xyz.cross(ahead).normalized()
+    facing = Matrix((right, ahead.cross(right), ahead)).transposed()
+    with gpu.matrix.push_pop():
+        size = SIGN_ANGLE * distance
+        gpu.matrix.multiply_matrix(Matrix.LocRotScale(marker.point, facing, (size,) * 3))
+        paint.draw_coloured(_pin() if marker.valid else _cross())
+        if marker.caption:
+            _caption(marker.caption, 5.6 if marker.valid else 2.8)
+
+
+def _caption(text: str, y: float) -> None:
+    height = 1.7
+    width = paint.text_width(text) * height
+    with gpu.matrix.push_pop():
+        gpu.matrix.translate((0, y + 0.35 * height, 0))
+        gpu.matrix.scale((width / 2 + 0.5, 0.7 * height, 1))
+        paint.draw_plain(_plate(), INK)
+    paint.draw_text(text, -width / 2, y, height, WHITE)
+
+
+@cache
+def _ring() -> gpu.types.GPUBatch:
+    shape = paint.Triangles()
+    shape.ring(0, 0.7, (*GREEN[:3], 0.25))
+    shape.ring(0.66, 1.06, INK)
+    shape.ring(0.72, 1, GREEN)
+    shape.ring(0, 0.1, GREEN)
+    return shape.batch()
+
+
+@cache
+def _pin() -> gpu.types.GPUBatch:
+    shape = paint.Triangles()
+    for grow, colour in ((0.22, INK), (0, GREEN)):
+        shape.polygon([(0, 0.3 - 2 * grow), (1.05 + grow, 2.4), (-1.05 - grow, 2.4)], colour)
+        shape.ring(0, 1.2 + grow, colour, y=3)
+    shape.ring(0, 0.45, INK, y=3)
+    return shape.batch()
+
+
+@cache
+def _cross() -> gpu.types.GPUBatch:
+    shape = paint.Triangles()
+    for long, wide, colour in ((1.3, 0.45, WHITE), (1.15, 0.28, RED)):
+        a, b = long + wide, long - wide
+        for side in (1, -1):
+            shape.polygon([(side * a, b), (side * b, a), (-side * a, -b), (-side * b, -a)], colour)
+    return shape.batch()
+
+
+@cache
+def _plate() -> gpu.types.GPUBatch:
+    return paint.plain_batch("TRI_STRIP", [(-1, -1, 0), (1, -1, 0), (-1, 1, 0), (1, 1, 0)])

@@ -1,0 +1,159 @@
+"""The Tsunami tab in the 3D viewport's sidebar."""
+
+from __future__ import annotations
+
+import textwrap
+from typing import Any
+
+import bpy
+
+from ..locomotion.settings import AnySetting
+from ..locomotion.technique import Technique
+from ..locomotion.techniques import TECHNIQUES
+from ..locomotion.world import Content, Surface
+from ..scenes.marks import SURFACE_KEY
+from ..scenes.ray_markers import ray_objects
+from ..scenes.stage import source_of
+from . import activity, preview, vr
+from .properties import shown_key
+
+LISTED = 6  # the heaviest objects of a collision report
+LETTER_WIDTH = 6.2  # pixels, on average
+
+collision_report: tuple[str, list[Content]] | None = None
+
+
+class Panel(bpy.types.Panel):
+    bl_space_type = "VIEW_3D"
+    bl_region_type = "UI"
+    bl_category = "Tsunami"
+
+
+class TSUNAMI_PT_main(Panel):
+    bl_label = "Tsunami"
+
+    def draw(self, context: bpy.types.Context) -> None:
+        layout, scene = self.layout, source_of(context.scene)
+        layout.operator("tsunami.new_city", icon="HOME")
+        row = layout.row()
+        row.scale_y = 1.6
+        if vr.session_running(context):
+            row.operator("tsunami.vr_stop", icon="PAUSE", depress=True)
+            layout.prop(scene.tsunami, "use_in_vr")
+            layout.prop(context.space_data, "mirror_xr_session", text="Show Headset's View")
+        else:
+            row.operator("tsunami.vr_start", icon="PLAY")
+            if not scene.tsunami.use_in_vr:
+                layout.prop(scene.tsunami, "use_in_vr")
+        if activity.current and activity.current.showing.loading:
+            progress = activity.current.showing.progress
+            layout.progress(factor=progress, text=f"Loading {progress:.0%}")
+        if activity.problem:
+            box = layout.box()
+            row = box.row()
+            row.alert = True
+            row.label(text="Stopped", icon="ERROR")
+            row.operator("tsunami.dismiss", text="", icon="X", emboss=False)
+            paragraph(context, box, activity.problem)
+
+
+class TSUNAMI_PT_preview(Panel):
+    bl_label = "Preview"
+
+    def draw(self, context: bpy.types.Context) -> None:
+        layout, running = self.layout, preview.running() is not None
+        layout.operator("tsunami.preview", icon="SPHERECURVE", depress=running)
+        if running:
+            state = context.window_manager.tsunami_preview
+            layout.use_property_split, layout.use_property_decorate = True, False
+            layout.prop(state, "amount")
+            layout.prop(state, "origin")
+            paragraph(context, layout, "This is a copy. Drag the green ring to move the bowl.")
+
+
+class TSUNAMI_PT_technique(Panel):
+    bl_label = "Technique"
+
+    def draw(self, context: bpy.types.Context) -> None:
+        layout, group = self.layout, source_of(context.scene).tsunami
+        technique = TECHNIQUES.get(group.technique)
+        if technique is None:
+            paragraph(context, layout, f'The technique "{group.technique}" is not loaded.')
+            return
+        layout.label(text=technique.label)
+        layout.use_property_split, layout.use_property_decorate = True, False
+        sections: dict[str, list[AnySetting]] = {}
+        for setting in technique.settings:
+            sections.setdefault(setting.section, []).append(setting)
+        for section, settings in sections.items():
+            if body := _section(layout, section) if section else layout:
+                column = body.column()
+                for setting in settings:
+                    column.prop(group, shown_key(setting))
+        if body := _section(layout, "Controls"):
+            _controls(body, technique)
+
+
+class TSUNAMI_PT_collision(Panel):
+    bl_label = "Ground"
+    bl_options = {"DEFAULT_CLOSED"}
+
+    def draw(self, context: bpy.types.Context) -> None:
+        layout = self.layout
+        layout.operator("tsunami.set_start", icon="EMPTY_ARROWS")
+        column = layout.column(align=True)
+        _mark_row(column, context.active_object, "OBJECTS", "OBJECT_DATA")
+        _mark_row(column, context.collection, "COLLECTION", "OUTLINER_COLLECTION")
+        layout.operator("tsunami.build_collision", icon="MOD_PHYSICS")
+        if collision_report:
+            summary, contents = collision_report
+            box = layout.box().column(align=True)
+            paragraph(context, box, summary)
+            for each in contents[:LISTED]:
+                mark = "" if each.surface == Surface.AUTO else f" ({each.surface.name.lower()})"
+                _pair(box, each.name + mark, f"{each.triangles:,}")
+        row = layout.row(align=True)
+        row.operator("tsunami.cast_curved_ray", icon="CURVE_DATA")
+        if ray_objects(source_of(context.scene)):
+            row.operator("tsunami.clear_ray", text="", icon="X")
+
+
+def paragraph(context: bpy.types.Context, layout: bpy.types.UILayout, text: str) -> None:
+    """Labels do not wrap by themselves."""
+    room = context.region.width / context.preferences.system.ui_scale - 60
+    column = layout.column(align=True)
+    column.scale_y = 0.8
+    for line in text.splitlines():
+        for part in textwrap.wrap(line, max(10, int(room / LETTER_WIDTH))):
+            column.label(text=part, translate=False)
+
+
+def _section(layout: bpy.types.UILayout, title: str) -> Any:
+    header, body = layout.panel(f"tsunami_{title}", default_closed=True)
+    header.label(text=title)
+    return body
+
+
+def _pair(layout: bpy.types.UILayout, left: str, right: str) -> None:
+    row = layout.split(factor=0.48)
+    row.label(text=left, translate=False)
+    row.label(text=right, translate=False)
+
+
+def _controls(layout: bpy.types.UILayout, technique: type[Technique]) -> None:
+    column = layout.column(align=True)
+    for control in technique.controls:
+        _pair(column, control.name, control.action)
+
+
+def _mark_row(layout: bpy.types.UILayout, owner: Any, target: str, icon: str) -> None:
+    if owner is not None:
+        row = layout.split(factor=0.55)
+        row.label(text=owner.name, icon=icon, translate=False)
+        mark = str(owner.get(SURFACE_KEY, "automatic")).title()
+        row.operator_menu_enum("tsunami.mark_surface", "surface", text=mark).target = target
+
+
+register, unregister = bpy.utils.register_classes_factory(
+    (TSUNAMI_PT_main, TSUNAMI_PT_preview, TSUNAMI_PT_technique, TSUNAMI_PT_collision)
+)

@@ -1,0 +1,179 @@
+"""The preview: the scene bent in the desktop viewport, around a handle."""
+
+from __future__ import annotations
+
+import math
+
+import bpy
+import gpu
+from mathutils import Euler, Vector
+
+from ..locomotion.bend import Bend
+from ..locomotion.errors import TsunamiError
+from ..locomotion.techniques.tsunami import full_bend
+from ..locomotion.teleport import SLOPE_LIMIT
+from ..scenes.start import on_ground, start_pose
+from . import activity, backdrop
+from .borrowed import Borrowed
+from .properties import read_settings
+from .showing import Showing
+
+INTERVAL = 0.1  # seconds between looks for edits
+STEP_UP = 3.0  # metres that a dragged handle climbs; it passes through anything taller
+
+
+class Preview(activity.Activity):
+    def __init__(self, window: bpy.types.Window, space: bpy.types.SpaceView3D | None) -> None:
+        self.showing = Showing(window)
+        self._space = space.as_pointer() if space else None
+        self._clip = Borrowed(self._find_space)
+        self._view = Borrowed(lambda: (space := self._find_space()) and space.region_3d)
+        self._placed = False
+        self._end_drawing = activity.draw_handler(self._draw, "WINDOW")
+
+    @property
+    def origin(self) -> Vector:
+        """The handle, in scene units."""
+        return bpy.data.window_managers[0].tsunami_preview.origin
+
+    def tick(self, context: bpy.types.Context) -> None:
+        if self.showing.left:
+            activity.stop()
+            return
+        # Blender evaluates only the scenes in a window, and so would not tell of edits.
+        self.showing.layer.depsgraph.update()
+        world = self.showing.world
+        self.showing.work()
+        if self.showing.loading:
+            activity.redraw()
+        elif self.showing.world is not world:
+            self.settings_changed()
+
+    def settings_changed(self) -> None:
+        world, scene = self.showing.world, self.showing.scene
+        if world is None:
+            return
+        settings, unit = read_settings(scene), scene.unit_settings.scale_length
+        if not self._placed:
+            self._placed = True
+            feet = on_ground(world, start_pose(scene)[0], settings[SLOPE_LIMIT])
+            self.origin[:] = Vector(feet) / unit
+            self._look_inside(full_bend(settings, feet), unit)
+        amount = bpy.data.window_managers[0].tsunami_preview.amount
+        full = full_bend(settings, self.origin * unit)
+        self.showing.show(full_bend(settings, self.origin * unit, amount), full)
+        if space := self._find_space():
+            far = 2 * math.dist(world.low, world.high) * math.hypot(1, full.rim_slope) / unit
+            self._clip.set(clip_end=max(far, space.clip_end))
+        activity.redraw()
+
+    def drag_to(self, x: float, y: float) -> None:
+        """Move the handle along the ground, in scene units."""
+        world, unit = self.showing.world, self.showing.scene.unit_settings.scale_length
+        z = self.origin.z * unit
+        if world is not None:
+            starts = (z + STEP_UP, world.high[2] + 1)
+            hits = (world.cast((x * unit, y * unit, top), (0, 0, -1)) for top in starts)
+            z = next((hit.location[2] for hit in hits if hit), z)
+        self.origin[:] = x, y, z / unit
+
+    def _look_inside(self, bend: Bend, unit: float) -> None:
+        """From outside, a bowl shows only its underside."""
+        space = self._find_space()
+        if space is None or space.region_3d.view_perspective != "PERSP":
+            return
+        eye = space.region_3d.view_matrix.inverted().translation * unit
+        if bend.forward([(eye.x, eye.y, bend.origin[2])])[0, 2] > eye.z:
+            tilt = math.atan2(1, max(0.6, 1.3 * bend.rim_height / bend.reach))
+            self._view.set(
+                view_location=self.origin + Vector((0, 0, 0.15 * bend.rim_height / unit)),
+                view_distance=1.3 * bend.reach / unit,
+                view_rotation=Euler((tilt, 0, 0)).to_quaternion(),
+            )
+
+    def _find_space(self) -> bpy.types.SpaceView3D | None:
+        areas = (area for screen in bpy.data.screens for area in screen.areas)
+        spaces = (space for area in areas for space in area.spaces)
+        return next((space for space in spaces if space.as_pointer() == self._space), None)
+
+    def _draw(self) -> None:
+        window, bend = bpy.context.window, self.showing.bend
+        if bend is not None and window == self.showing.window:
+            with gpu.matrix.push_pop():
+                gpu.matrix.scale_uniform(1 / window.scene.unit_settings.scale_length)
+                backdrop.draw_rim(bend)
+
+    def before_save(self) -> None:
+        super().before_save()
+        self._clip.give_back()
+
+    def after_save(self) -> None:
+        self._clip.take_again()
+        super().after_save()
+
+    def close(self) -> None:
+        self._end_drawing()
+        if bpy.app.timers.is_registered(_timer):
+            bpy.app.timers.unregister(_timer)
+        self._clip.give_back()
+        self._view.give_back()
+        super().close()
+
+
+def running() -> Preview | None:
+    return activity.current if isinstance(activity.current, Preview) else None
+
+
+def start(context: bpy.types.Context) -> None:
+    if context.window is None:
+        raise TsunamiError("The preview needs a window. Use `tsunami preview` for a picture.")
+    activity.stop()
+    space = context.space_data if context.area and context.area.type == "VIEW_3D" else None
+    activity.start(Preview(context.window, space))
+    # A timer and not a modal operator, which would hold up autosave.
+    bpy.app.timers.register(_timer, first_interval=INTERVAL)
+    activity.tick(context)
+
+
+def _timer() -> float | None:
+    activity.tick(bpy.context)
+    preview = running()
+    return preview and (0 if preview.showing.loading else INTERVAL)
+
+
+def _moved(_group: bpy.types.PropertyGroup, _context: bpy.types.Context) -> None:
+    if preview := running():
+        try:
+            preview.settings_changed()
+        except Exception as error:  # noqa: BLE001
+            activity.fail(error)
+
+
+class PreviewState(bpy.types.PropertyGroup):
+    __annotations__ = {
+        "origin": bpy.props.FloatVectorProperty(
+            name="Handle",
+            description="The bottom of the bowl, where the user would stand",
+            subtype="TRANSLATION",
+            update=_moved,
+        ),
+        "amount": bpy.props.FloatProperty(
+            name="Amount",
+            description="How far up the world is bent",
+            subtype="FACTOR",
+            default=1,
+            min=0,
+            max=1,
+            update=_moved,
+        ),
+    }
+
+
+def register() -> None:
+    bpy.utils.register_class(PreviewState)
+    bpy.types.WindowManager.tsunami_preview = bpy.props.PointerProperty(type=PreviewState)
+
+
+def unregister() -> None:
+    del bpy.types.WindowManager.tsunami_preview
+    bpy.utils.unregister_class(PreviewState)

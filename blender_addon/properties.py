@@ -1,0 +1,126 @@
+"""`scene.tsunami`: the settings as Blender properties, derived from their declarations.
+
+Values are stored in metres, degrees and seconds whatever the scene's units. Blender shows lengths
+in scene units and angles in radians, so those settings have a twin, `shown_<key>`, for panels.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+import bpy
+from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, StringProperty
+
+from ..locomotion.settings import AnySetting, Settings, Value
+from ..locomotion.techniques import TECHNIQUES, all_settings
+
+VERSION = 1  # of the settings in a .blend; 0 means that none was ever changed
+BLENDER_UNITS = {"m": "LENGTH", "m/s": "VELOCITY", "°": "ROTATION"}
+
+# Called with the scene after any of its settings changes, in the panel or from a script.
+listeners: list[Callable[[bpy.types.Scene], None]] = []
+
+
+def _changed(group: bpy.types.PropertyGroup, _context: bpy.types.Context) -> None:
+    group.version = max(group.version, VERSION)
+    for listener in listeners:
+        listener(group.id_data)
+
+
+class TsunamiSettings(bpy.types.PropertyGroup):
+    __annotations__ = {
+        "version": IntProperty(options={"HIDDEN"}),
+        "technique": StringProperty(
+            name="Technique",
+            description="The name of the technique in use",
+            default=next(iter(TECHNIQUES)),
+            update=_changed,
+        ),
+        "use_in_vr": BoolProperty(
+            name="Tsunami Controls",
+            description="Use Tsunami's techniques in VR. Turn off for Blender's own navigation",
+            default=True,
+            options=set(),
+            update=_changed,
+        ),
+    }
+
+
+def shown_key(setting: AnySetting) -> str:
+    """The property that a panel draws for a setting."""
+    return f"shown_{setting.key}" if setting.unit in BLENDER_UNITS else setting.key
+
+
+def read_settings(scene: bpy.types.Scene) -> Settings:
+    """Every setting's value in this scene. The add-on must be registered."""
+    return Settings(**{key: _read(scene.tsunami, each) for key, each in all_settings().items()})
+
+
+def _read(group: bpy.types.PropertyGroup, setting: AnySetting) -> Value:
+    value: Value = getattr(group, setting.key)
+    # Blender stores 0.3 as 0.30000001.
+    return float(f"{value:.6g}") if isinstance(value, float) else value
+
+
+def copy_settings(source: bpy.types.Scene, target: bpy.types.Scene) -> None:
+    """Give one scene the settings of another, without calling the listeners."""
+    paused, listeners[:] = listeners[:], []
+    try:
+        for key in ("technique", "use_in_vr", *all_settings()):
+            if (value := getattr(source.tsunami, key)) != getattr(target.tsunami, key):
+                setattr(target.tsunami, key, value)
+    finally:
+        listeners[:] = paused
+
+
+def declare(setting: AnySetting) -> None:
+    """Give `scene.tsunami` a property for this setting."""
+    common = {"name": setting.label, "description": setting.tooltip, "options": set()}
+    stored = {**common, "default": setting.default, "update": _changed}
+    if isinstance(setting.default, bool):
+        prop = BoolProperty(**stored)
+    elif isinstance(setting.default, str):
+        # A choice is saved as its position, so new ones go at the end.
+        items = [(each, each.replace("_", " ").title(), "") for each in setting.choices]
+        prop = EnumProperty(items=items, **stored)
+    else:
+        subtype = "TIME_ABSOLUTE" if setting.unit == "s" else "NONE"
+        prop = FloatProperty(min=setting.low, max=setting.high, subtype=subtype, step=5, **stored)
+    setattr(TsunamiSettings, setting.key, prop)
+    if setting.unit in BLENDER_UNITS:
+        setattr(TsunamiSettings, shown_key(setting), _twin(setting, common))
+
+
+def _twin(setting: AnySetting, common: dict[str, Any]) -> Any:
+    angle = setting.unit == "°"
+
+    def factor(group: bpy.types.PropertyGroup) -> float:
+        units = group.id_data.unit_settings
+        # Without a unit system Blender shows the number as it is.
+        scale: float = 1 if units.system == "NONE" else units.scale_length
+        return math.degrees(1) if angle else scale
+
+    return FloatProperty(
+        **common,
+        default=math.radians(setting.default) if angle else setting.default,
+        unit=BLENDER_UNITS[setting.unit],
+        min=0,
+        step=100,
+        precision=1,
+        get=lambda group: getattr(group, setting.key) / factor(group),
+        set=lambda group, value: setattr(group, setting.key, value * factor(group)),
+    )
+
+
+def register() -> None:
+    bpy.utils.register_class(TsunamiSettings)
+    for setting in all_settings().values():
+        declare(setting)
+    bpy.types.Scene.tsunami = bpy.props.PointerProperty(type=TsunamiSettings)
+
+
+def unregister() -> None:
+    del bpy.types.Scene.tsunami
+    bpy.utils.unregister_class(TsunamiSettings)

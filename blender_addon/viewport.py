@@ -1,0 +1,35 @@
+"""Where new content goes, and a first view of it."""
+
+from __future__ import annotations
+
+import math
+
+import bpy
+from mathutils import Euler
+
+from ..scenes.stage import source_of
+from .edits import FACELESS
+from .properties import copy_settings
+
+
+def scene_for_new_content(context: bpy.types.Context, name: str) -> bpy.types.Scene:
+    """The user's scene if it is bare. Otherwise a new one, so that nothing overlaps their work."""
+    scene = source_of(context.scene)
+    if context.window is None or all(obj.type in FACELESS for obj in scene.objects):
+        return scene
+    fresh = bpy.data.scenes.new(name)
+    copy_settings(scene, fresh)
+    context.window.scene = fresh
+    return fresh
+
+
+def overlook(context: bpy.types.Context, scene: bpy.types.Scene, metres: float) -> None:
+    """Turn the 3D view, if this is one, to something of that size at the origin."""
+    if context.area is None or context.area.type != "VIEW_3D":
+        return
+    space, size = context.space_data, metres / scene.unit_settings.scale_length
+    space.clip_end = max(space.clip_end, 10 * size)
+    space.clip_start = max(space.clip_start, size / 2000)
+    view = space.region_3d
+    view.view_perspective, view.view_location, view.view_distance = "PERSP", (0, 0, 0), 0.6 * size
+    view.view_rotation = Euler((math.radians(58), 0, math.radians(25))).to_quaternion()

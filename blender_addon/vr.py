@@ -1,0 +1,244 @@
+"""The VR loop: Blender's own OpenXR session, with our technique moving the user."""
+
+from __future__ import annotations
+
+import time
+from typing import Any
+
+import bpy
+
+from ..locomotion.bend import Point
+from ..locomotion.errors import TsunamiError
+from ..locomotion.player import Player
+from ..locomotion.technique import Step
+from ..locomotion.techniques import technique_named
+from ..locomotion.teleport import SLOPE_LIMIT
+from ..scenes.stage import source_of
+from ..scenes.start import on_ground, start_pose
+from . import activity, xr_input
+from .overlay import Overlay
+from .properties import listeners, read_settings
+from .runtime import why_no_session
+from .showing import Showing
+from .xr_view import XrView, session_settings
+
+SESSION_LOST = "The VR session has ended without being stopped.\nCheck the headset and its link."
+
+
+def session_running(context: bpy.types.Context) -> bool:
+    return bool(bpy.app.build_options.xr_openxr and bpy.types.XrSessionState.is_running(context))
+
+
+class VrLoop(activity.Activity):
+    def __init__(self, showing: Showing, *, at_landmark: bool) -> None:
+        self.showing = showing
+        self.player: Player | None = None
+        self.step: Step | None = None
+        self._view = XrView()
+        scene = showing.scene
+        self._start: tuple[Point, float] | None = (
+            self._view.landmark(scene) if at_landmark else start_pose(scene)
+        )
+        self._controllers = xr_input.Controllers()
+        self._overlay = Overlay()
+        self._active = self._drawn = False
+        self._new_settings = True
+        self._last_time = time.perf_counter()
+        self._end_drawing = activity.draw_handler(self._draw, "XR")
+
+    def tick(self, context: bpy.types.Context) -> None:
+        if not session_running(context):
+            if context.window_manager.xr_session_state is None:
+                raise TsunamiError(SESSION_LOST if self._active else why_no_session())
+            activity.stop()
+            return
+        if self.showing.left:
+            self._follow_window(context)
+        scene = self.showing.scene
+        if not scene.tsunami.use_in_vr:
+            activity.stop()
+            return
+        was_loading = self.showing.loading
+        self.showing.work()
+        if was_loading or self.showing.loading:
+            self._overlay.notice = f"Loading {self.showing.progress:.0%}" * self.showing.loading
+            activity.redraw()
+        # Other timers tick too, and a second step in one frame would mix old and new poses.
+        if self._drawn:
+            self._drawn = False
+            self._frame(context, scene)
+
+    def _frame(self, context: bpy.types.Context, scene: bpy.types.Scene) -> None:
+        now = time.perf_counter()
+        elapsed, self._last_time = now - self._last_time, now
+        state, unit = context.window_manager.xr_session_state, scene.unit_settings.scale_length
+        if not self._active:
+            xr_input.activate(context, xr_input.SET)
+            self._active = True
+        if self._view.new_landmark():
+            self._start = self._view.landmark(scene)
+        player = self._ready_player(scene)
+        if not self._view.settled(state, unit) or player is None:
+            return
+        self.step = step = player.step(self._controllers.read(context, unit, elapsed))
+        coming = player.coming_bend
+        self.showing.show(step.bend, coming, dark=step.fade == 1 and step.bend is None)
+        self._overlay.update(step, unit, sky=_wants_sky())
+        self._controllers.pulse(context, step.pulses, elapsed)
+        self._view.see_all(player.world, step.rig.position, coming or step.bend)
+        self._view.navigate(state, player.navigation, unit)
+
+    def _ready_player(self, scene: bpy.types.Scene) -> Player | None:
+        world = self.showing.world
+        if world is None or self.showing.loading:
+            return None
+        if self.player is None:
+            self.player = Player(scene.tsunami.technique, read_settings(scene), world)
+        player = self.player
+        player.world = world
+        if self._new_settings:
+            self._new_settings = False
+            player.settings = read_settings(scene)
+            if scene.tsunami.technique != player.technique.name:
+                player.use(scene.tsunami.technique)
+        if self._start is not None:
+            (point, yaw), self._start = self._start, None
+            player.place(on_ground(world, point, player.settings[SLOPE_LIMIT]), yaw)
+        return player
+
+    def _follow_window(self, context: bpy.types.Context) -> None:
+        """The headset shows whichever scene its window does."""
+        self.showing.close()
+        self.showing = Showing(context.window)
+        self._start, self._new_settings = start_pose(self.showing.scene), True
+
+    def _draw(self) -> None:
+        self._drawn = True
+        self._overlay.draw()
+
+    def settings_changed(self) -> None:
+        self._new_settings = True
+
+    def before_undo(self) -> None:
+        self.showing.close()
+        self._new_settings = True
+        if self.player:
+            self.player.use(self.player.technique.name)
+
+    def before_save(self) -> None:
+        super().before_save()
+        self._view.settings.give_back()
+
+    def after_save(self) -> None:
+        self._view.settings.take_again()
+        super().after_save()
+
+    def close(self) -> None:
+        self._end_drawing()
+        self._view.settings.give_back()
+        super().close()
+        context = bpy.context
+        if session_running(context):
+            xr_input.activate(context, xr_input.STOCK_SET)
+            context.window_manager.xr_session_state.reset_to_base_pose(context)
+
+
+def _wants_sky() -> bool:
+    """Not where Blender draws the scene's own world."""
+    shading = session_settings().shading
+    own_world = {"RENDERED": shading.use_scene_world_render, "MATERIAL": shading.use_scene_world}
+    return not own_world.get(shading.type, False)
+
+
+_starting = False  # the session that is coming up is from our own button
+
+
+def start(context: bpy.types.Context) -> None:
+    """Enter VR at the scene's start. A session that is already running is taken over."""
+    global _starting
+    if not bpy.app.build_options.xr_openxr:
+        raise TsunamiError("This build of Blender has no VR support. Get one from blender.org.")
+    if bpy.app.background or context.window is None:
+        raise TsunamiError("VR needs Blender's window. Start Blender without --background.")
+    activity.stop()
+    technique_named(context.scene.tsunami.technique)
+    showing = Showing(context.window)
+    if not session_running(context):
+        _starting = True
+        try:
+            _toggle_session(context)
+        finally:
+            _starting = False
+        if not session_running(context):
+            raise TsunamiError(why_no_session())
+    _run(VrLoop(showing, at_landmark=False))
+    if not context.scene.tsunami.use_in_vr:
+        context.scene.tsunami.use_in_vr = True
+
+
+def stop(context: bpy.types.Context) -> None:
+    if isinstance(activity.current, VrLoop):
+        activity.stop()
+    if session_running(context):
+        _toggle_session(context)
+
+
+def _toggle_session(context: bpy.types.Context) -> None:
+    areas = (context.area, *context.window.screen.areas)
+    area = next((each for each in areas if each and each.type == "VIEW_3D"), None)
+    if area is None:
+        raise TsunamiError("VR starts from a 3D Viewport, and this window has none.")
+    with context.temp_override(area=area):
+        bpy.ops.wm.xr_session_toggle()
+
+
+def _run(loop: VrLoop) -> None:
+    activity.start(loop)
+    with bpy.context.temp_override(window=loop.showing.window):
+        bpy.ops.tsunami.loop()
+
+
+def _take_over(*, at_landmark: bool) -> None:
+    """Join a session that something else started. Where we cannot, it keeps its own controls."""
+    context = bpy.context
+    window = context.window or context.window_manager.windows[0]
+    if not isinstance(activity.current, VrLoop) and source_of(window.scene).tsunami.use_in_vr:
+        try:
+            activity.stop()
+            _run(VrLoop(Showing(window), at_landmark=at_landmark))
+        except Exception as error:  # noqa: BLE001
+            activity.fail(error)
+
+
+@bpy.app.handlers.persistent
+def _session_starts(*_: Any) -> None:
+    try:
+        xr_input.create_actions(bpy.context)
+    except TsunamiError as error:
+        activity.fail(error)
+        return
+    if not _starting:
+        _take_over(at_landmark=True)
+
+
+@bpy.app.handlers.persistent
+def _file_loaded(*_: Any) -> None:
+    if session_running(bpy.context):
+        _take_over(at_landmark=False)
+
+
+def _setting_changed(_scene: bpy.types.Scene) -> None:
+    if activity.current is None and not activity.problem and session_running(bpy.context):
+        _take_over(at_landmark=True)
+
+
+def register() -> None:
+    bpy.app.handlers.xr_session_start_pre.append(_session_starts)
+    bpy.app.handlers.load_post.append(_file_loaded)
+    listeners.append(_setting_changed)
+
+
+def unregister() -> None:
+    listeners.remove(_setting_changed)
+    bpy.app.handlers.load_post.remove(_file_loaded)
+    bpy.app.handlers.xr_session_start_pre.remove(_session_starts)

@@ -1,0 +1,79 @@
+"""Blender's XR settings and navigation, arranged so that the rig alone places the user."""
+
+from __future__ import annotations
+
+import math
+
+import bpy
+
+from ..locomotion.bend import Bend, Point
+from ..locomotion.vectors import Pose, Vector
+from ..locomotion.world import World
+from .borrowed import Borrowed
+
+NEAR_CLIP, LEAST_FAR_CLIP = 0.08, 1000.0  # metres
+BASE_POSE = ("base_pose_type", "base_pose_location", "base_pose_angle")
+SETTLING_FRAMES = 2  # until poses are reported under new settings
+
+
+def session_settings() -> bpy.types.XrSessionSettings:
+    return bpy.data.window_managers[0].xr_session_settings
+
+
+class XrView:
+    def __init__(self) -> None:
+        self.settings = Borrowed(session_settings)
+        self.settings.set(
+            use_absolute_tracking=True,
+            use_positional_tracking=True,
+            show_custom_overlays=True,
+            show_floor=False,
+            show_object_extras=False,
+            clip_start=NEAR_CLIP,
+            clip_end=LEAST_FAR_CLIP,
+        )
+        self._centre()
+
+    def new_landmark(self) -> bool:
+        """Whether VR Scene Inspection has just set another base pose."""
+        if not self.settings.changed(*BASE_POSE):
+            return False
+        self._centre()
+        return True
+
+    def landmark(self, scene: bpy.types.Scene) -> tuple[Point, float]:
+        """The user's own base pose: a place in metres and a yaw."""
+        kind, location, yaw = (self.settings.theirs[key] for key in BASE_POSE)
+        chosen = session_settings().base_pose_object if kind == "OBJECT" else None
+        if kind != "CUSTOM":
+            obj = chosen or scene.camera
+            location = obj.matrix_world.translation if obj else (0, 0, 0)
+            yaw = obj.matrix_world.to_euler().z if obj else 0
+        x, y, z = Vector(location) * scene.unit_settings.scale_length
+        return (x, y, z), yaw
+
+    def settled(self, state: bpy.types.XrSessionState, unit: float) -> bool:
+        """Make a tracked metre a metre of the scene. Call it once a frame."""
+        # Blender 5 multiplies the view by the unit scale, which has to be undone as well.
+        scale = 1 / (unit * (getattr(state, "viewer_scale", state.navigation_scale) or 1))
+        if not math.isclose(session_settings().base_scale, scale, rel_tol=1e-6):
+            self.settings.set(base_scale=scale)
+            self._unsettled = SETTLING_FRAMES
+        self._unsettled = max(-1, self._unsettled - 1)
+        return self._unsettled < 0
+
+    def navigate(self, state: bpy.types.XrSessionState, navigation: Pose, unit: float) -> None:
+        state.navigation_location = navigation.position / unit
+        state.navigation_rotation = navigation.rotation
+
+    def see_all(self, world: World, eye: Vector, bend: Bend | None) -> None:
+        """Push the far clip past the furthest thing, bent or flat."""
+        span = zip(eye, world.low, world.high, strict=True)
+        far = math.hypot(*(max(abs(at - low), abs(at - high)) for at, low, high in span))
+        far *= 1.1 * math.hypot(1, bend.rim_slope if bend else 0)
+        if far > self.settings.ours["clip_end"]:
+            self.settings.set(clip_end=1.25 * far)
+
+    def _centre(self) -> None:
+        self.settings.set(base_pose_type="CUSTOM", base_pose_location=(0, 0, 0), base_pose_angle=0)
+        self._unsettled = SETTLING_FRAMES

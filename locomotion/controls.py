@@ -1,0 +1,48 @@
+"""What each input on a Touch controller does. A technique lists the controls that it uses."""
+
+from __future__ import annotations
+
+from enum import Flag, IntEnum, auto
+from typing import NamedTuple
+
+
+class Side(IntEnum):
+    LEFT = 0
+    RIGHT = 1
+
+
+class Input(Flag):
+    NONE = 0
+    TRIGGER = auto()
+    GRIP = auto()
+    LOWER = auto()  # A on the right, X on the left
+    UPPER = auto()  # B on the right, Y on the left
+    STICK = auto()  # pushed well off its centre
+    STICK_CLICK = auto()
+    MENU = auto()
+
+
+class Control(NamedTuple):
+    action: str
+    input: Input
+    sides: tuple[Side, ...] = (Side.LEFT, Side.RIGHT)
+
+    @property
+    def name(self) -> str:
+        """What is printed on the controller."""
+        one_side = f"{self.sides[0].name.title()} " if len(self.sides) == 1 else ""
+        names = {
+            Input.LOWER: " or ".join("XA"[side] for side in reversed(self.sides)),
+            Input.UPPER: " or ".join("YB"[side] for side in reversed(self.sides)),
+            Input.MENU: "Menu",
+        }
+        return " or ".join(
+            names.get(each) or f"{one_side}{each.name}".replace("_", " ").capitalize()
+            for each in self.input
+        )
+
+
+AIM = Control("Aim, release to go", Input.TRIGGER)
+CANCEL = Control("Cancel", Input.GRIP)
+BACK = Control("Step back", Input.UPPER)
+TURN = Control("Turn", Input.STICK, (Side.RIGHT,))

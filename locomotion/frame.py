@@ -1,0 +1,75 @@
+"""One frame of input, in tracking space: metres from the room's floor, Z up, +Y forward."""
+
+from __future__ import annotations
+
+import math
+from typing import NamedTuple
+
+from .controls import Control, Input, Side
+from .vectors import Pose
+
+PRESS, RELEASE = 0.55, 0.35  # two thresholds, so that a half-held trigger does not chatter
+
+
+class Hand(NamedTuple):
+    pose: Pose
+    trigger: float = 0
+    grip: float = 0
+    stick: tuple[float, float] = (0, 0)
+    held: Input = Input.NONE
+    tracked: bool = True
+    pressed: Input = Input.NONE  # went down in this frame; `Presses` fills it in
+
+
+class Frame(NamedTuple):
+    elapsed: float  # seconds since the last frame
+    head: Pose
+    left: Hand
+    right: Hand
+
+    def hand(self, side: Side) -> Hand:
+        return self.right if side else self.left
+
+    def pressed(self, control: Control) -> list[Side]:
+        """The hands on which this control went down in this frame."""
+        return [side for side in control.sides if self.hand(side).pressed & control.input]
+
+    def held(self, control: Control) -> list[Side]:
+        return [side for side in control.sides if self.hand(side).held & control.input]
+
+
+class Presses:
+    """Turns one controller's raw values into holds and presses."""
+
+    def __init__(self) -> None:
+        self._down = Input.NONE
+        self._swallowed = ~Input.NONE  # what is already down at the start is no press
+
+    def swallow(self) -> None:
+        """Ignore everything that is down now, until it has been released."""
+        self._swallowed = ~Input.NONE
+
+    def read(self, hand: Hand) -> Hand:
+        if not hand.tracked:
+            # Blender keeps a lost controller's last values.
+            self.swallow()
+            return Hand(hand.pose, tracked=False)
+        down = hand.held
+        for axis, value in (
+            (Input.TRIGGER, hand.trigger),
+            (Input.GRIP, hand.grip),
+            (Input.STICK, math.hypot(*hand.stick)),
+        ):
+            if value > (RELEASE if axis in self._down else PRESS):
+                down |= axis
+        self._swallowed = swallowed = self._swallowed & down
+        held = down & ~swallowed
+        pressed, self._down = held & ~self._down, down
+        return Hand(
+            hand.pose,
+            0 if Input.TRIGGER in swallowed else hand.trigger,
+            0 if Input.GRIP in swallowed else hand.grip,
+            (0, 0) if Input.STICK in swallowed else hand.stick,
+            held,
+            pressed=pressed,
+        )

@@ -1,0 +1,71 @@
+"""A setting is declared once. The panel, the files and the docs table are derived from that."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping
+from dataclasses import KW_ONLY, dataclass
+from typing import Any, Generic, TypeVar, cast
+
+from .errors import TsunamiError
+
+Value = bool | float | str
+T = TypeVar("T", bool, float, str)
+
+
+@dataclass(frozen=True)
+class Setting(Generic[T]):
+    """A switch, a number or a choice, by the type of its default."""
+
+    key: str
+    default: T
+    label: str
+    tooltip: str
+    _: KW_ONLY
+    unit: str = ""  # "m", "s", "°", "m/s", "°/s", or any other text
+    low: float = 0
+    high: float = math.inf
+    choices: tuple[str, ...] = ()
+    section: str = ""  # the heading that it stands under in the panel
+
+    def checked(self, value: object) -> T:
+        """`value` as this setting's type, or an error that names the key and what it allows."""
+        if isinstance(self.default, bool):
+            if isinstance(value, bool):
+                return value
+            allowed = "true or false"
+        elif isinstance(self.default, str):
+            if isinstance(value, str) and value.lower() in self.choices:
+                return value.lower()
+            allowed = f"one of {', '.join(self.choices)}"
+        else:
+            number = isinstance(value, int | float) and not isinstance(value, bool)
+            if number and self.low <= cast(float, value) <= self.high:
+                return float(cast(float, value))
+            allowed = f"a number from {self.low:g} to {self.high:g}"
+        raise TsunamiError(f"{self.key} must be {allowed}, not {value!r}")
+
+
+class Settings:
+    """Values by key: `Settings(reach=100)[REACH]`. What is not given has its default."""
+
+    def __init__(self, **values: Value) -> None:
+        self.values: Mapping[str, Value] = values
+
+    def __getitem__(self, setting: Setting[T]) -> T:
+        return cast(T, self.values.get(setting.key, setting.default))
+
+    def changed(self, **values: Value) -> Settings:
+        return Settings(**{**self.values, **values})
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Settings) and self.values == other.values
+
+    def __hash__(self) -> int:
+        return hash(frozenset(self.values.items()))
+
+    def __repr__(self) -> str:
+        return f"Settings(**{self.values!r})"
+
+
+AnySetting = Setting[Any]

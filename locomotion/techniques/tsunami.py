@@ -1,0 +1,135 @@
+"""The Tsunami teleport: hold the trigger, and the world bends up into a bowl to be pointed at."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Iterable
+
+from ..bend import Bend
+from ..frame import Frame
+from ..picking import pick
+from ..settings import Setting, Settings
+from ..shapes import GREEN, RED, Line, Marker
+from ..technique import Step, User
+from ..teleport import REACH, TELEPORT_SETTINGS, Aim, Teleport, judged
+from ..vectors import Pose, Vector
+from ..world import World
+
+STEEPNESS = Setting(
+    "steepness", 1.0, "Steepness",
+    "Curvature times reach. At 1 the rim is as high as it is far; 0.5 is a gentler bowl",
+    low=0.05, high=4,
+)  # fmt: skip
+LOW_SKYLINE = Setting(
+    "low_skyline", True, "Low Skyline",
+    "Squeeze buildings as the world rises, so that the streets behind them show",
+)  # fmt: skip
+SKYLINE = Setting(
+    "skyline", 5.0, "Skyline Height", "With Low Skyline, nothing is shown taller than this",
+    unit="m", low=4, high=500, section="Bend",
+)  # fmt: skip
+EXPONENT = Setting(
+    "exponent", 2.0, "Exponent",
+    "2 is a paraboloid. Higher values keep the middle flatter and steepen the rim",
+    low=2, high=4, section="Bend",
+)  # fmt: skip
+RAMP = Setting(
+    "ramp", 0.3, "Rise Time", "How long the world takes to bend",
+    unit="s", high=5, section="Bend",
+)  # fmt: skip
+THESIS_FORM = Setting(
+    "thesis_form", False, "Thesis Form",
+    "The 2023 method, for replications: its own bend and its approximate Bézier ray. "
+    "It has no low skyline, and can land far from where you point",
+    section="Bend",
+)  # fmt: skip
+REACTION = Setting(
+    "release_compensation", 0.2, "Release Compensation",
+    "While the world moves, aim at the picture of this long ago, which is the one you reacted to",
+    unit="s", high=1, section="Landing",
+)  # fmt: skip
+SHAPE_SETTINGS = (REACH, STEEPNESS, LOW_SKYLINE, SKYLINE, EXPONENT, THESIS_FORM)
+
+MISS_LENGTH = 20.0  # metres of beam when nothing is hit
+NORMAL_STEP = 0.5  # metres
+
+
+def full_bend(settings: Settings, origin: Iterable[float], amount: float = 1) -> Bend:
+    """The bend that these settings give, `amount` of the way up."""
+    squeezed = settings[LOW_SKYLINE] and amount > 0
+    return Bend(
+        origin,
+        amount * settings[STEEPNESS] / settings[REACH],
+        settings[REACH],
+        exponent=settings[EXPONENT],
+        skyline=settings[SKYLINE] / amount if squeezed else None,
+        thesis_form=settings[THESIS_FORM],
+    )
+
+
+class Tsunami(Teleport):
+    name = "tsunami"
+    label = "Tsunami Teleport"
+    settings = (*SHAPE_SETTINGS, RAMP, REACTION, *TELEPORT_SETTINGS)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.origin = Vector()
+        self.amount = 0.0  # how far up the world is, 0 to 1
+        self._clock = 0.0
+        self._seen: deque[tuple[float, float]] = deque([(0, 0)])  # (time, amount)
+
+    def coming_bend(self, user: User, settings: Settings) -> Bend:
+        return full_bend(settings, self.origin if self.amount else user.feet)
+
+    def rising(self, settings: Settings) -> bool:
+        return self.side is not None
+
+    def step(self, user: User, frame: Frame, settings: Settings, world: World) -> Step:
+        step = super().step(user, frame, settings, world)
+        if any(event.kind in {"teleport", "back"} for event in step.events):
+            # This frame still shows the bowl from the old place, and the next shows the new flat.
+            self.amount = 0
+            self._seen = deque([(self._clock, 0)])
+        return step
+
+    def animate(self, user: User, frame: Frame, settings: Settings, step: Step) -> None:
+        if not self.amount:
+            self.origin = user.feet
+        share = frame.elapsed / settings[RAMP] if settings[RAMP] else 1
+        if self.rising(settings):
+            self.amount = 1 - _eased(1 - self.amount, share)
+        elif self.jump is None:
+            self.amount = _eased(self.amount, share)
+        self._clock += frame.elapsed
+        self._seen.append((self._clock, self.amount))
+        while len(self._seen) > 1 and self._seen[1][0] <= self._clock - settings[REACTION] + 1e-9:
+            self._seen.popleft()
+        if self.amount:
+            step.bend = full_bend(settings, self.origin, self.amount)
+
+    def aim(self, user: User, pointer: Pose, settings: Settings, world: World) -> Aim:
+        seen = full_bend(settings, self.origin, self._seen[0][1])
+        hit = pick(world, seen, pointer.position, pointer.direction)
+        if hit is None:
+            end = pointer.position + pointer.direction * MISS_LENGTH
+            return Aim(None, [Line([pointer.position, end], (*RED[:3], 0.6))])
+        landing = judged(world, hit, self.origin, settings)
+        point = Vector(landing.point)
+        side = Vector(landing.normal).orthogonal().normalized() * NORMAL_STEP
+        flat = [hit.location, point, point + side, point + Vector(landing.normal).cross(side)]
+        end, centre, a, b = map(Vector, full_bend(settings, self.origin, self.amount).forward(flat))
+        valid = landing.refusal is None
+        caption = landing.refusal or f"{(point - self.origin).xy.length:.0f} m"
+        return Aim(
+            landing,
+            [
+                Line([pointer.position, end], GREEN if valid else RED),
+                Marker(centre, (a - centre).cross(b - centre).normalized(), valid, caption),
+            ],
+        )
+
+
+def _eased(left: float, share: float) -> float:
+    """What is left of a cubic ease-out after a further `share` of its time."""
+    return max(0.0, float(left ** (1 / 3)) - share - 1e-9) ** 3

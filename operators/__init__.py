@@ -1,0 +1,11 @@
+"""The buttons. Each reads settings, calls one function and reports."""
+
+from __future__ import annotations
+
+import bpy
+
+from . import collision, scene, session
+
+register, unregister = bpy.utils.register_classes_factory(
+    (*session.CLASSES, *scene.CLASSES, *collision.CLASSES)
+)

@@ -1,0 +1,84 @@
+"""What all our operators share: the user's own scene, plain messages, and long work."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Generator
+
+import bpy
+
+from ..locomotion.errors import TsunamiError
+from ..scenes.stage import source_of
+
+Work = Generator[float, None, str]  # yields progress from 0 to 1, and returns a report
+SLICE = 0.1  # seconds of work between two redraws
+
+
+class Button(bpy.types.Operator):
+    def run(self, context: bpy.types.Context, scene: bpy.types.Scene) -> str | None:
+        """Do the work in the user's scene, and perhaps return a report."""
+        raise NotImplementedError
+
+    def execute(self, context: bpy.types.Context) -> set[str]:
+        try:
+            message = self.run(context, source_of(context.scene))
+        except TsunamiError as error:
+            self.report({"ERROR"}, str(error))
+            return {"CANCELLED"}
+        if message:
+            self.report({"INFO"}, message)
+        return {"FINISHED"}
+
+
+class LongButton(Button):
+    """Clicked, it shows progress and Esc cancels. Called from a script, it runs to its end."""
+
+    def steps(self, context: bpy.types.Context, scene: bpy.types.Scene) -> Work:
+        raise NotImplementedError
+
+    def run(self, context: bpy.types.Context, scene: bpy.types.Scene) -> str:
+        work = self.steps(context, scene)
+        while True:
+            try:
+                next(work)
+            except StopIteration as end:
+                return str(end.value)
+
+    def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
+        self._work = self.steps(context, source_of(context.scene))
+        self._timer = context.window_manager.event_timer_add(0.01, window=context.window)
+        context.window_manager.modal_handler_add(self)
+        return {"RUNNING_MODAL"}
+
+    def modal(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
+        if event.type == "ESC":
+            return self._end(context, "WARNING", f"{self.bl_label} was cancelled")
+        if event.type != "TIMER":
+            return {"RUNNING_MODAL"}
+        deadline = time.perf_counter() + SLICE
+        try:
+            progress = next(self._work)
+            while time.perf_counter() < deadline:
+                progress = next(self._work)
+        except StopIteration as end:
+            return self._end(context, "INFO", end.value)
+        except TsunamiError as error:
+            return self._end(context, "ERROR", str(error))
+        except Exception:
+            self.cancel(context)
+            raise
+        context.workspace.status_text_set(f"{self.bl_label}: {progress:.0%}. Esc cancels")
+        return {"RUNNING_MODAL"}
+
+    def cancel(self, context: bpy.types.Context) -> None:
+        self._work.close()
+        context.window_manager.event_timer_remove(self._timer)
+        if context.workspace:
+            context.workspace.status_text_set(None)
+
+    def _end(self, context: bpy.types.Context, level: str, message: str) -> set[str]:
+        self.cancel(context)
+        self.report({level}, message)
+        for area in context.screen.areas:
+            area.tag_redraw()
+        return {"FINISHED" if level == "INFO" else "CANCELLED"}

@@ -1,0 +1,157 @@
+"""Looking into what the picker sees: the snapshot, surface marks, and single rays."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import bpy
+from bpy.props import EnumProperty
+from mathutils import Vector
+
+from ..blender_addon import panels
+from ..blender_addon.properties import read_settings
+from ..locomotion.errors import TsunamiError
+from ..locomotion.picking import trace
+from ..locomotion.techniques.tsunami import full_bend
+from ..locomotion.teleport import REACH, SLOPE_LIMIT, judged
+from ..scenes.collision import snapshot_steps
+from ..scenes.marks import SURFACE_KEY
+from ..scenes.ray_markers import clear_ray, show_ray
+from ..scenes.start import on_ground
+from ..scenes.steps import finish
+from ..scenes.survey import Source, survey
+from .base import Button, LongButton, Work
+
+AXES = {
+    "NEG_Z": ("-Z", (0, 0, -1)), "Z": ("Z", (0, 0, 1)),
+    "Y": ("Y", (0, 1, 0)), "NEG_Y": ("-Y", (0, -1, 0)),
+    "X": ("X", (1, 0, 0)), "NEG_X": ("-X", (-1, 0, 0)),
+}  # fmt: skip
+MARKS = [
+    ("AUTO", "Automatic", "Walkable where it is level enough"),
+    ("WALKABLE", "Walkable", "Walkable at any slope"),
+    ("BLOCKING", "Blocking", "Stops the ray, and cannot be landed on"),
+    ("IGNORED", "Ignored", "Is seen, but rays and bodies pass through"),
+]
+
+
+class TSUNAMI_OT_build_collision(LongButton):
+    """Build the collision tree of this scene and report what went in. VR does this by itself"""
+
+    bl_idname = "tsunami.build_collision"
+    bl_label = "Build Collision"
+
+    def steps(self, _context: bpy.types.Context, scene: bpy.types.Scene) -> Work:
+        sources = survey(scene)
+        ignored = {name for each in sources if each.surface is None for name in each.names}
+        world = yield from snapshot_steps(sources)
+        solid = {each.name for each in world.contents}
+        summary = f"{world.triangles:,} triangles from {len(solid):,} objects"
+        if ignored:
+            summary += f", {len(ignored):,} ignored"
+        panels.collision_report = summary, world.contents
+        return summary
+
+
+class TSUNAMI_OT_cast_curved_ray(Button):
+    """Shoot from the active object as if it were the hand, and show both rays and the hit"""
+
+    bl_idname = "tsunami.cast_curved_ray"
+    bl_label = "Cast Curved Ray"
+    bl_options = {"REGISTER", "UNDO"}
+    __annotations__ = {
+        "axis": EnumProperty(
+            name="Along",
+            description="The object's axis to shoot along. Cameras and lights look along -Z",
+            items=[(key, label, "") for key, (label, _) in AXES.items()],
+        )
+    }
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        cls.poll_message_set("Select the object to shoot from")
+        return context.active_object is not None
+
+    def run(self, context: bpy.types.Context, scene: bpy.types.Scene) -> str:
+        hand, settings = context.active_object, read_settings(scene)
+        world = finish(snapshot_steps(_without(hand.name, survey(scene))))
+        start = hand.matrix_world.translation * scene.unit_settings.scale_length
+        direction = (hand.matrix_world.to_3x3() @ Vector(AXES[self.axis][1])).normalized()
+        if not direction.length > 0:
+            raise TsunamiError(f'"{hand.name}" has no direction, because its scale is zero')
+        feet = Vector(on_ground(world, start, settings[SLOPE_LIMIT]))
+        bend = full_bend(settings, feet)
+        hit, curve = trace(world, bend, start, direction)
+        if hit is None:
+            show_ray(scene, [start, start + direction * settings[REACH]], curve, None)
+            return "The ray hits nothing"
+        length = (Vector(bend.forward([hit.location])[0]) - start).length
+        show_ray(scene, [start, start + direction * length], curve, hit.location)
+        verdict = judged(world, hit, feet, settings).refusal or "You can land there"
+        x, y, z = hit.location
+        return f'Hit "{hit.name}" at ({x:.2f}, {y:.2f}, {z:.2f}) m. {verdict}'
+
+
+def _without(name: str, sources: list[Source]) -> list[Source]:
+    """The object that shoots must not stop its own ray."""
+    others = [[i for i, each in enumerate(source.names) if each != name] for source in sources]
+    return [
+        replace(source, matrices=source.matrices[kept], names=tuple(source.names[i] for i in kept))
+        for source, kept in zip(sources, others, strict=True)
+        if kept
+    ]
+
+
+class TSUNAMI_OT_clear_ray(Button):
+    """Remove the ray's markers"""
+
+    bl_idname = "tsunami.clear_ray"
+    bl_label = "Clear Ray"
+    bl_options = {"UNDO"}
+
+    def run(self, _context: bpy.types.Context, scene: bpy.types.Scene) -> None:
+        clear_ray(scene)
+
+
+class TSUNAMI_OT_mark_surface(Button):
+    """Say whether this can be landed on"""
+
+    bl_idname = "tsunami.mark_surface"
+    bl_label = "Mark Surface"
+    bl_options = {"REGISTER", "UNDO"}
+    __annotations__ = {
+        "surface": EnumProperty(name="Surface", description="What it allows", items=MARKS),
+        "target": EnumProperty(
+            name="Target",
+            description="What to mark",
+            items=[
+                ("OBJECTS", "Selected Objects", ""),
+                ("COLLECTION", "Active Collection", "With all that is in it"),
+            ],
+        ),
+    }
+
+    def run(self, context: bpy.types.Context, scene: bpy.types.Scene) -> None:
+        if self.target == "OBJECTS":
+            chosen = objects = context.selected_objects
+        else:
+            chosen, objects = [context.collection], context.collection.all_objects
+        if not chosen:
+            raise TsunamiError("Select the objects to mark")
+        if linked := next((each for each in chosen if not each.is_editable), None):
+            raise TsunamiError(f'"{linked.name}" is linked. Put it in a collection and mark that')
+        for each in chosen:
+            if self.surface == "AUTO":
+                each.pop(SURFACE_KEY, None)
+            else:
+                each[SURFACE_KEY] = self.surface.lower()
+        for obj in objects:
+            obj.update_tag(refresh={"OBJECT"})
+
+
+CLASSES = (
+    TSUNAMI_OT_build_collision,
+    TSUNAMI_OT_cast_curved_ray,
+    TSUNAMI_OT_clear_ray,
+    TSUNAMI_OT_mark_surface,
+)

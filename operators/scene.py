@@ -1,0 +1,60 @@
+"""Making a scene to move around in."""
+
+from __future__ import annotations
+
+import bpy
+from bpy.props import FloatProperty, IntProperty
+
+from ..blender_addon import activity, preview
+from ..blender_addon.viewport import overlook, scene_for_new_content
+from ..scenes.city import LARGEST, SMALLEST, new_city
+from ..scenes.start import new_start, start_object
+from .base import Button
+
+
+class TSUNAMI_OT_new_city(Button):
+    """Make a test city. If this scene already has geometry, the city gets a scene of its own"""
+
+    bl_idname = "tsunami.new_city"
+    bl_label = "New City"
+    bl_options = {"REGISTER", "UNDO"}
+    __annotations__ = {
+        "seed": IntProperty(name="Seed", description="Another number is another city", min=0),
+        "size": FloatProperty(
+            name="Size (m)",
+            description="The length of the city's side, in metres",
+            default=1000,
+            min=SMALLEST,
+            max=LARGEST,
+            step=1000,
+            precision=0,
+        ),
+    }
+
+    def run(self, context: bpy.types.Context, _scene: bpy.types.Scene) -> str:
+        if preview.running():
+            activity.stop()
+        scene = scene_for_new_content(context, "City")
+        new_city(scene, self.seed, self.size)
+        overlook(context, scene, self.size)
+        return f'Made a city in the scene "{scene.name}"'
+
+
+class TSUNAMI_OT_set_start(Button):
+    """Put the start at the 3D cursor. The user faces along its Y axis"""
+
+    bl_idname = "tsunami.set_start"
+    bl_label = "Start at Cursor"
+    bl_options = {"REGISTER", "UNDO"}
+
+    def run(self, context: bpy.types.Context, scene: bpy.types.Scene) -> None:
+        start = start_object(scene)
+        if start is None:
+            start = new_start(scene)
+            scene.collection.objects.link(start)
+        matrix = start.matrix_world.copy()
+        matrix.translation = scene.cursor.location
+        start.matrix_world = matrix
+
+
+CLASSES = (TSUNAMI_OT_new_city, TSUNAMI_OT_set_start)

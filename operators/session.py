@@ -1,0 +1,67 @@
+"""Starting and stopping VR and the preview."""
+
+from __future__ import annotations
+
+import bpy
+
+from ..blender_addon import activity, preview, vr
+from ..locomotion.errors import TsunamiError
+from .base import Button
+
+
+class TSUNAMI_OT_vr_start(Button):
+    """Enter this scene in the headset, at its start object or else at the 3D cursor"""
+
+    bl_idname = "tsunami.vr_start"
+    bl_label = "Start VR"
+
+    def run(self, context: bpy.types.Context, _scene: bpy.types.Scene) -> None:
+        try:
+            vr.start(context)
+        except TsunamiError as error:
+            activity.fail(error)  # the panel keeps the advice in view
+            raise
+
+
+class TSUNAMI_OT_vr_stop(Button):
+    """End the VR session"""
+
+    bl_idname = "tsunami.vr_stop"
+    bl_label = "Stop VR"
+
+    def run(self, context: bpy.types.Context, _scene: bpy.types.Scene) -> None:
+        vr.stop(context)
+
+
+class TSUNAMI_OT_preview(Button):
+    """Bend a copy of the scene in this window, around a handle that you can drag"""
+
+    bl_idname = "tsunami.preview"
+    bl_label = "Preview Bend"
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        cls.poll_message_set("Stop VR first")
+        return not vr.session_running(context)
+
+    def run(self, context: bpy.types.Context, _scene: bpy.types.Scene) -> None:
+        if preview.running():
+            activity.stop()
+            return
+        preview.start(context)
+        if activity.problem:
+            raise TsunamiError(activity.problem)
+
+
+class TSUNAMI_OT_dismiss(Button):
+    """Hide this message"""
+
+    bl_idname = "tsunami.dismiss"
+    bl_label = "Dismiss"
+    bl_options = {"INTERNAL"}
+
+    def run(self, _context: bpy.types.Context, _scene: bpy.types.Scene) -> None:
+        activity.problem = ""
+
+
+CLASSES = (TSUNAMI_OT_vr_start, TSUNAMI_OT_vr_stop, TSUNAMI_OT_preview, TSUNAMI_OT_dismiss)
