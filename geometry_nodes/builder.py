@@ -147,14 +147,15 @@ class Graph:
         kind = {"VALUE": "FLOAT"}.get(if_true.socket.type, if_true.socket.type)
         return self.node("GeometryNodeSwitch", condition, if_false, if_true, input_type=kind)
 
-    def finish(self, geometry: Value) -> bpy.types.GeometryNodeTree:
-        """Add the output, lay the nodes out and return the group."""
+    def finish(self, geometry: Value, *, tidy: bool = True) -> bpy.types.GeometryNodeTree:
+        """Add the output, lay the nodes out if `tidy`, and return the group."""
         self.tree.interface.new_socket(
             "Geometry", in_out="OUTPUT", socket_type="NodeSocketGeometry"
         )
         self.tree.links.new(geometry.socket, self._new("NodeGroupOutput").inputs[0])
         self.tree.nodes.remove(self._inputs)
-        arrange(self.tree)
+        if tidy:
+            arrange(self.tree)
         return self.tree
 
     def _new(self, kind: str) -> bpy.types.Node:

@@ -63,7 +63,8 @@ def drive(obj: bpy.types.Object, scene: bpy.types.Scene) -> Drive:
     controls = Controls(origin, curvature, reach, exponent, skyline, thesis_form, unit)
     flat = _with_normals(graph, flat, controls)
     bent = bent_geometry(graph, flat, controls, along_normal=True)
-    group = graph.finish(graph.switch(reach, flat, bent))  # a reach of 0 stands for None
+    # A reach of 0 stands for None. Nobody reads this group, and a layout takes 0.1 s.
+    group = graph.finish(graph.switch(reach, flat, bent), tidy=False)
     modifier = obj.modifiers.new(NAME, "NODES")
     modifier.node_group = group
     return Drive(modifier, group, empties, scene.unit_settings.scale_length)

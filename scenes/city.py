@@ -85,7 +85,7 @@ def new_city(scene: bpy.types.Scene, seed: int = 0, size: float = 1000.0) -> bpy
 
     square = Rect(-SQUARE_X, -SQUARE_Y, SQUARE_X, SQUARE_Y).inset(STREET)
     patches += _square(square)
-    for x, y in product((-50, -38, 38, 50), (-26, 0, 26)):
+    for x, y in product((-50, -38, 38, 50), (-18, 0, 18)):
         patches.append(Patch(Rect(x, y, x, y).inset(-3), "Grass", KERB))
         trees += _tree(x, y, rng)
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import bpy
@@ -60,8 +60,9 @@ def ground_faces(patches: Sequence[Patch], kerb_colour: str) -> Iterator[Face]:
     corners = [corner[:2] for patch in patches for corner in patch.rect.corners(0)]
     quads = [list(range(i, i + 4)) for i in range(0, len(corners), 4)]
     vertices, _, triangles, _, _, covers = delaunay_2d_cdt(corners, [], quads, 0, 1e-3)
-    flat = [(vertex.x, vertex.y) for vertex in vertices]
-    height_left_of = {}
+    flat: list[tuple[float, float]] = [(vertex.x, vertex.y) for vertex in vertices]
+    height_left_of: dict[tuple[int, int], float] = {}
+    triangle: list[int]
     for triangle, cover in zip(triangles, covers, strict=True):
         patch = patches[max(cover, default=0)]
         yield Face([(*flat[i], patch.height) for i in triangle], patch.colour)
@@ -74,10 +75,13 @@ def ground_faces(patches: Sequence[Patch], kerb_colour: str) -> Iterator[Face]:
             yield Face(side, kerb_colour)
 
 
+def linear_rgb(srgb: Iterable[float]) -> list[float]:
+    return [c / 12.92 if c <= 0.04045 else ((c + 0.055) / 1.055) ** 2.4 for c in srgb]
+
+
 def new_material(name: str, srgb: int) -> bpy.types.Material:
     """A matt material that has the colour 0xRRGGBB both in Solid shading and in renders."""
-    channels = [byte / 255 for byte in srgb.to_bytes(3)]
-    linear = [c / 12.92 if c <= 0.04045 else ((c + 0.055) / 1.055) ** 2.4 for c in channels]
+    linear = linear_rgb(byte / 255 for byte in srgb.to_bytes(3))
     material = bpy.data.materials.new(name)
     material.diffuse_color = (*linear, 1)
     material.roughness, material.specular_intensity = 1, 0

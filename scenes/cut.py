@@ -137,7 +137,7 @@ def _halve(
 
 
 def _keys(a: Indices, b: Indices) -> NDArray[np.int64]:
-    return np.minimum(a, b).astype(np.int64) << 32 | np.maximum(a, b)
+    return np.asarray(np.minimum(a, b).astype(np.int64) << 32 | np.maximum(a, b))
 
 
 def _children(pieces: _Pieces, middles: Indices, excess: Singles) -> list[_Pieces]:
@@ -178,7 +178,7 @@ def _excess(a: Singles, b: Singles, headroom: Singles, bend: Bend) -> NDArray[An
     curve = np.where(r > reach, slope / r, curve)
 
     if bend.thesis_form:
-        low, high, squeeze = az + origin[2], bz + origin[2], np.float32(0)
+        low, high, squeeze = az + origin[2], bz + origin[2], np.zeros_like(z)
     else:
         low, middle, high = (_shown(h, bend.cap / 2) for h in (az, z, bz))
         squeeze = middle - (low + high) / 2

@@ -6,7 +6,9 @@ A bent face floats above its true place, so these must be cut until they float b
 from __future__ import annotations
 
 import numpy as np
+from numpy.typing import NDArray
 
+from ..locomotion.vectors import BVHTree
 from .picture import Indices, Singles
 from .steps import Steps, batches
 
@@ -18,8 +20,6 @@ MOST_FLOORS, MOST_PROBES = 10_000, 4_000
 
 def headroom_steps(positions: Singles, triangles: Indices) -> Steps[Singles]:
     """Per triangle, the metres to a layer found just above it, or infinity."""
-    from mathutils.bvhtree import BVHTree  # the bpy wheel has it only once bpy is loaded
-
     headroom = np.full(len(triangles), np.inf, np.float32)
     size = np.zeros(len(triangles), np.float32)  # 0 unless level
     for rows in batches(len(triangles)):
@@ -51,5 +51,5 @@ def headroom_steps(positions: Singles, triangles: Indices) -> Steps[Singles]:
     return headroom
 
 
-def _largest(rows: np.ndarray, size: Singles, count: int) -> np.ndarray:
+def _largest(rows: NDArray[np.intp], size: Singles, count: int) -> NDArray[np.intp]:
     return rows if len(rows) <= count else rows[np.argpartition(-size[rows], count)[:count]]

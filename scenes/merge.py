@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -18,6 +18,9 @@ from .steps import BATCH, Steps, batches
 TRIANGLE_LIMIT = 3_000_000
 NAMED_LAYERS = 7  # Blender draws at most 8 UV maps, and one may be needed for ACTIVE
 ACTIVE = "Tsunami Active"  # the layer that holds each object's active one, where names differ
+# What a material would read from the flat object.
+GENERATED, OBJECT_SPACE = "tsunami_generated", "tsunami_object"
+WORLD_SPACE, OBJECT_COLOUR = "tsunami_position", "tsunami_colour"
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,12 +32,18 @@ class Merged:
     normals: Singles | None  # None when all faces are flat
     uvs: dict[str, Singles]  # the active one first
     vertex_colours: dict[str, Singles]  # the active one first
+    shader_inputs: dict[str, Singles]  # three numbers a corner
     material_index: Indices
     materials: list[bpy.types.Material | None]
 
 
-def merge_steps(parts: Sequence[Part]) -> Steps[Merged]:
-    """Place the parts. A mirrored copy's corners are reversed, so that it still faces outwards."""
+def merge_steps(
+    parts: Sequence[Part], shader_inputs: Iterable[str] = (), unit: float = 1
+) -> Steps[Merged]:
+    """Place the parts. A mirrored copy's corners are reversed, so that it still faces outwards.
+
+    `shader_inputs` names those to make. WORLD_SPACE is in scene units of `unit` metres.
+    """
     counts = [len(part.triangles) * len(part.matrices) for part in parts]
     total = sum(counts)
     if total > TRIANGLE_LIMIT:
@@ -51,6 +60,7 @@ def merge_steps(parts: Sequence[Part]) -> Steps[Merged]:
         normals=np.empty((total, 3, 3), np.float32) if smooth else None,
         uvs=_layers([part.uvs for part in parts], counts, 2),
         vertex_colours=_layers([part.vertex_colours for part in parts], counts, 4),
+        shader_inputs={name: np.empty((total, 3, 3), np.float32) for name in shader_inputs},
         material_index=np.empty(total, np.int32),
         materials=list(slots),
     )
@@ -59,7 +69,7 @@ def merge_steps(parts: Sequence[Part]) -> Steps[Merged]:
         rows = slice(row, row + count)
         slot_numbers = np.array([numbers[each] for each in part.materials], np.int32)
         _copies(merged.material_index[rows], part)[:] = slot_numbers.take(part.material_index)
-        _place(merged, part, vertex, rows)
+        _place(merged, part, vertex, rows, unit)
         vertex, row = vertex + len(part.positions) * len(part.matrices), rows.stop
         work += count + 300  # a part's fixed cost, in triangles
         if work > BATCH:
@@ -91,12 +101,10 @@ def _copies(rows: NDArray[Any], part: Part) -> NDArray[Any]:
     return rows.reshape(len(part.matrices), -1, *rows.shape[1:])
 
 
-def _place(merged: Merged, part: Part, vertex: int, rows: slice) -> None:
+def _place(merged: Merged, part: Part, vertex: int, rows: slice, unit: float) -> None:
     linear = part.matrices[:, :3, :3]
     copies, size = len(linear), len(part.positions)
     placed = part.positions @ linear.transpose(0, 2, 1) + part.matrices[:, None, :3, 3]
-    if not np.isfinite(placed).all():
-        raise TsunamiError(f'"{part.name}" has a vertex that is not a finite number')
     merged.positions[vertex : vertex + copies * size] = placed.reshape(-1, 3)
     mirrored = np.linalg.det(linear) < 0
 
@@ -110,6 +118,15 @@ def _place(merged: Merged, part: Part, vertex: int, rows: slice) -> None:
     put(merged.triangles, part.triangles + starts[:, None, None])
     if merged.normals is not None:
         put(merged.normals, _normals(part, mirrored))
+    for name, target in merged.shader_inputs.items():
+        centre, half = np.array(part.texture_space)
+        at_vertices = {
+            GENERATED: (part.positions - centre) / np.where(half, 2 * half, 1) + 0.5,
+            OBJECT_SPACE: part.positions,
+            WORLD_SPACE: placed / unit,
+            OBJECT_COLOUR: np.broadcast_to(part.colours[:, None, :3], placed.shape),
+        }
+        put(target, at_vertices[name].take(part.triangles, axis=-2))
     _put_layers(merged.uvs, part.uvs, put)
     _put_layers(merged.vertex_colours, part.vertex_colours, put)
     if merged.vertex_colours and not part.vertex_colours:

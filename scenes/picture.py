@@ -31,6 +31,7 @@ class Part:
     materials: Sequence[bpy.types.Material | None]  # at least one
     matrices: NDArray[np.float64]  # (n, 4, 4) from object space to world metres
     colours: NDArray[Any]  # (n, 4) object colours
+    texture_space: tuple[Sequence[float], Sequence[float]] = ((0, 0, 0), (1, 1, 1))  # centre, half
 
 
 def read_parts(sources: Iterable[Source]) -> list[Part]:
@@ -80,6 +81,7 @@ def _read(source: Source) -> Part:
         materials=materials,
         matrices=source.matrices,
         colours=source.colours,
+        texture_space=(mesh.texspace_location[:], mesh.texspace_size[:]),
     )
 
 

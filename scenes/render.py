@@ -21,23 +21,24 @@ def render_view(
     scene: bpy.types.Scene,
     path: str | os.PathLike[str],
     eye: Sequence[float],
-    look_at: Sequence[float],
+    heading: float,
+    pitch: float,
     *,
     fov_degrees: float = 100,
     size: tuple[int, int] = (1280, 720),
 ) -> None:
-    """Write a PNG of the view from `eye` to `look_at`, in metres, `fov_degrees` wide.
+    """Write a PNG of the view from `eye`, in metres, `fov_degrees` wide.
 
+    `heading` is radians to the left of +Y, and `pitch` radians above the level.
     It changes the scene's render settings, and adds a sky and a sun where it has none.
     """
-    if not 0 < math.dist(eye, look_at) < math.inf:
-        raise TsunamiError("The eye and the point it looks at must be two different finite points")
     add_daylight(scene)
-    if not any(obj.type == "LIGHT" and not obj.hide_render for obj in scene.objects):
+    lights = (obj.data for obj in scene.objects if obj.type == "LIGHT" and not obj.hide_render)
+    if not any(light.type == "SUN" for light in lights):
         scene.collection.objects.link(new_sun())
     _configure(scene, size)
     target = Path(path).absolute()
-    with _viewpoint(scene, eye, look_at, fov_degrees):
+    with _viewpoint(scene, eye, (math.pi / 2 + pitch, 0, heading), fov_degrees):
         bpy.ops.render.render(scene=scene.name)
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
@@ -64,7 +65,7 @@ def _configure(scene: bpy.types.Scene, size: tuple[int, int]) -> None:
     view = scene.view_settings
     view.view_transform, view.look, view.exposure, view.gamma = "Standard", "None", 0, 1
 
-    import _cycles  # Blender provides it once bpy is loaded
+    import _cycles  # type: ignore[import-not-found]  # Blender provides it once bpy is loaded
 
     cycles = scene.cycles
     cycles.device = "CPU"
@@ -79,7 +80,7 @@ def _configure(scene: bpy.types.Scene, size: tuple[int, int]) -> None:
 
 @contextmanager
 def _viewpoint(
-    scene: bpy.types.Scene, eye: Sequence[float], look_at: Sequence[float], fov_degrees: float
+    scene: bpy.types.Scene, eye: Sequence[float], rotation: Sequence[float], fov_degrees: float
 ) -> Iterator[None]:
     """A camera, and a weak shadowless light from behind it: a deep bowl hides most of the sky."""
     unit = scene.unit_settings.scale_length
@@ -89,10 +90,9 @@ def _viewpoint(
     light = bpy.data.lights.new("Tsunami Fill", "SUN")
     light.energy, light.use_shadow, light.specular_factor = FILL_STRENGTH, False, 0
     camera, fill = (bpy.data.objects.new(data.name, data) for data in (lens, light))
-    x, y, z = (to - start for start, to in zip(eye, look_at, strict=True))
     for obj in (camera, fill):
         obj.location = [coordinate / unit for coordinate in eye]
-        obj.rotation_euler = (math.pi / 2 + math.atan2(z, math.hypot(x, y)), 0, math.atan2(-x, y))
+        obj.rotation_euler = rotation
         scene.collection.objects.link(obj)
     # A marker that is bound to a camera would take over when the render starts.
     bound = [(marker, marker.camera) for marker in scene.timeline_markers]

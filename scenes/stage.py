@@ -4,17 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from typing import Any
+from typing import Any, NamedTuple
 
 import bpy
 import numpy as np
 
 from ..geometry_nodes import drive
 from ..locomotion import Bend
+from ..locomotion.vectors import UP
 from .cut import cut_steps, serves
 from .layers import headroom_steps
 from .merge import Merged, merge_steps
 from .picture import Part, Singles
+from .stage_materials import attributes_for, pinned
 from .stage_mesh import write_steps
 from .steps import Steps, between, finish
 
@@ -23,6 +25,16 @@ NAME = "Tsunami Bent View"
 _KINDS = ("scenes", "objects", "meshes", "materials", "node_groups")
 _SETTINGS = ("unit_settings", "display_settings", "view_settings", "display", "display.shading")
 _UNSET = "wireframe_color_type"  # invalid in a new scene, so reading it prints a warning
+
+
+class _Ready(NamedTuple):
+    """What every cut of the same parts starts from."""
+
+    parts: list[Part]
+    merged: Merged
+    headroom: Singles
+    materials: list[bpy.types.Material | None]
+    copies: list[bpy.types.ID]  # made for `materials`
 
 
 class Stage:
@@ -34,12 +46,12 @@ class Stage:
         self._made: list[bpy.types.ID] = []
         self._cut_for: Bend | None = None
         self._shown: Bend | None = None
-        self._parts: list[Part] = []
-        self._merged: tuple[Merged, Singles] | None = None
+        self._merged: _Ready | None = None
 
         self.scene = self._own(bpy.data.scenes.new(NAME))
         _take_settings(source_scene, self.scene)
-        self.object = self._add_object(NAME, self._own(bpy.data.meshes.new(NAME)))
+        empty = self._own(bpy.data.meshes.new(NAME))
+        self.object = self._add_object(NAME, empty)
         self._drive = drive(self.object, self.scene)
         for each in self._drive.ids:
             self._own(each)
@@ -49,6 +61,7 @@ class Stage:
             copy.matrix_world = matrix
             if light.type != "SUN":
                 self._lamps.append((copy, matrix))
+        self._fixed = [each for each in self._made if each != empty]
 
     def fill(self, parts: Sequence[Part], bend: Bend) -> None:
         """Cut the parts for this full bend, and show that mesh from now on."""
@@ -56,26 +69,21 @@ class Stage:
 
     def fill_steps(self, parts: Sequence[Part], bend: Bend) -> Steps[None]:
         """`fill` in short steps. The old mesh stays until the last, so it is safe to stop early."""
-        if self._merged is None or list(parts) != self._parts:
-            merged = yield from between(0, 0.15, merge_steps(parts))
-            found = yield from between(
-                0.15, 0.3, headroom_steps(merged.positions, merged.triangles)
-            )
-            self._parts, self._merged = list(parts), (merged, found)
-        merged, headroom = self._merged
+        if self._merged is None or list(parts) != self._merged.parts:
+            self._merged = yield from between(0, 0.3, self._merge_steps(parts))
+        _, merged, headroom, materials, copies = self._merged
         cut = yield from between(
             0.3, 0.8, cut_steps(merged.positions, merged.triangles, bend, headroom)
         )
-        spare = mesh = self._own(bpy.data.meshes.new(NAME))
-        try:
-            yield from between(0.8, 1, write_steps(mesh, merged, cut, self._unit))
-            for material in merged.materials:
-                mesh.materials.append(material)
-            spare, self.object.data = self.object.data, mesh
-            self.object.color = _main_colour(parts)
-            self._cut_for = bend
-        finally:
-            self._discard([spare])
+        mesh = self._own(bpy.data.meshes.new(NAME))
+        yield from between(0.8, 1, write_steps(mesh, merged, cut, self._unit))
+        for material in materials:
+            mesh.materials.append(material)
+        self.object.data, self.object.color = mesh, _main_colour(parts)
+        self._cut_for = bend
+        # The old mesh, any that an unfinished fill left, and the copies of older materials.
+        current = [mesh, *copies]
+        self._discard([each for each in self._made if each not in self._fixed + current])
 
     def fits(self, bend: Bend) -> bool:
         """Whether the present cut is good enough for this full bend."""
@@ -91,7 +99,21 @@ class Stage:
     def remove(self) -> None:
         """Remove all that this stage made. Windows that show it go back to the source scene."""
         self._discard(self._made)
-        self._cut_for, self._merged, self._parts = None, None, []
+        self._cut_for = self._merged = None
+
+    def _merge_steps(self, parts: Sequence[Part]) -> Steps[_Ready]:
+        used = {material for part in parts for material in part.materials}
+        inputs = sorted({name for material in used for name in attributes_for(material)})
+        merged = yield from between(0, 0.6, merge_steps(parts, inputs, self._unit))
+        headroom = yield from between(0.6, 1, headroom_steps(merged.positions, merged.triangles))
+        copies: list[bpy.types.ID] = []
+
+        def copy_of(block: bpy.types.ID) -> Any:
+            copies.append(self._own(block.copy()))
+            return copies[-1]
+
+        materials = [pinned(material, copy_of) for material in merged.materials]
+        return _Ready(list(parts), merged, headroom, materials, copies)
 
     def _own(self, block: bpy.types.ID) -> Any:
         block[STAGE_KEY] = self._source_name
@@ -113,8 +135,6 @@ class Stage:
 
     def _move_lamps(self, bend: Bend | None) -> None:
         """A lamp rises and tilts with the ground under it."""
-        from mathutils import Vector  # the bpy wheel has it only once bpy is loaded
-
         if bend is None:
             for lamp, matrix in self._lamps:
                 lamp.matrix_world = matrix
@@ -123,7 +143,7 @@ class Stage:
         places = bend.forward(flat)
         ups = places - bend.forward(flat - (0, 0, 1))
         for (lamp, matrix), place, up in zip(self._lamps, places, ups, strict=True):
-            moved = Vector((0, 0, 1)).rotation_difference(up).to_matrix().to_4x4() @ matrix
+            moved = UP.rotation_difference(up).to_matrix().to_4x4() @ matrix
             moved.translation = place / self._unit
             lamp.matrix_world = moved
 

@@ -16,7 +16,7 @@ from .steps import Steps, batches
 
 
 def write_steps(mesh: bpy.types.Mesh, merged: Merged, cut: Cut, unit: float) -> Steps[None]:
-    """Fill an empty mesh, in scene units of `unit` metres. It is valid only after the last step."""
+    """Fill an empty mesh, in scene units of `unit` metres."""
     count = len(cut.triangles)
     if not count:
         return
@@ -40,6 +40,7 @@ def write_steps(mesh: bpy.types.Mesh, merged: Merged, cut: Cut, unit: float) -> 
 
     layers = [(name, "FLOAT2", values) for name, values in merged.uvs.items()]
     layers += [(name, "FLOAT_COLOR", values) for name, values in merged.vertex_colours.items()]
+    layers += [(name, "FLOAT_VECTOR", values) for name, values in merged.shader_inputs.items()]
     if merged.normals is not None:
         layers.insert(0, (FLAT_NORMAL, "FLOAT_VECTOR", merged.normals))
     for done, (name, kind, values) in enumerate(layers):

@@ -1,0 +1,51 @@
+"""Opening a user's .blend file from a command."""
+
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from ..locomotion.errors import TsunamiError
+
+
+def open_blend(path: Path) -> Any:
+    """Load the file without running its scripts, and return its scene, with `scene.tsunami`."""
+    if not path.is_file():
+        raise TsunamiError(f"There is no file {path}")
+    import bpy
+
+    from ..blender_addon import properties
+
+    if not hasattr(bpy.types.Scene, "tsunami"):
+        properties.register()
+    try:
+        with quiet():
+            bpy.ops.wm.open_mainfile(
+                filepath=str(path.absolute()), load_ui=False, use_scripts=False
+            )
+    except RuntimeError as error:
+        reason = str(error).strip().removeprefix("Error: ")
+        raise TsunamiError(
+            f"{path} is not a .blend file that Blender {bpy.app.version_string} can open: {reason}"
+        ) from error
+    for library in bpy.data.libraries:
+        if library.is_missing:
+            print(f"tsunami: The linked file {library.filepath} is missing", file=sys.stderr)
+    return bpy.context.scene
+
+
+@contextmanager
+def quiet() -> Iterator[None]:
+    """Drop what Blender prints to standard output, such as a line for every step of a render."""
+    sys.stdout.flush()
+    kept = os.dup(1)
+    try:
+        with Path(os.devnull).open("wb") as nowhere:
+            os.dup2(nowhere.fileno(), 1)
+        yield
+    finally:
+        sys.stdout.flush()
+        os.dup2(kept, 1)
+        os.close(kept)

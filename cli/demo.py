@@ -1,0 +1,157 @@
+"""`tsunami demo`: one long teleport through a new city, with no screen, GPU or headset."""
+
+from __future__ import annotations
+
+import argparse
+import hashlib
+import math
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from ..locomotion.errors import TsunamiError
+from .blend_file import quiet
+from .values import move, picture_size, scratch_folder
+
+if TYPE_CHECKING:
+    from ..locomotion.technique import Step
+    from ..locomotion.vectors import Pose, Vector
+    from ..locomotion.world import World
+
+FILES = ("demo.blend", "flat.png", "bent.png")
+RECORD = ".tsunami-demo-v1.sha256"  # checksums of what the demo wrote: it replaces nothing else
+TARGET = (64.0, 189.5, 0.0)  # a side street 200 m away, which buildings hide in the flat city
+HAND = (0.12, 0.42, 1.5)  # in tracking space
+RATE = 72  # frames a second, as on a Quest 2
+FLAT_PITCH, BENT_PITCH, FIELD_OF_VIEW = 14, 31, 108  # degrees
+
+
+class Trip(NamedTuple):
+    head: Pose  # while aiming
+    aiming: Step  # the last frame with the trigger held
+    landed: Vector
+
+
+def add_parser(subparsers: Any) -> None:
+    summary = "make a city, teleport 200 m through it, and render the view flat and bent"
+    parser = subparsers.add_parser("demo", help=summary, description=summary)
+    add = parser.add_argument
+    add("--out", type=Path, required=True, metavar="DIR", help=f"where to write {', '.join(FILES)}")
+    add("--size", default="1280x720", metavar="WxH", help="in pixels (default: 1280x720)")
+    parser.set_defaults(run=run)
+
+
+def run(args: argparse.Namespace) -> int:
+    size = picture_size(args.size)
+    _check_nothing_is_lost(args.out)
+    import bpy
+
+    from ..scenes import snapshot
+    from ..scenes.city import new_city
+
+    with scratch_folder(args.out) as name:
+        folder = Path(name)
+        with quiet():
+            bpy.ops.wm.read_factory_settings(use_empty=True)
+            scene = bpy.context.scene
+            new_city(scene)
+            _look_over_the_city(bpy.data.screens)
+            path = str((folder / "demo.blend").absolute())
+            bpy.ops.wm.save_as_mainfile(filepath=path, copy=True, compress=True)
+        trip = _teleport(snapshot(scene))
+        print(f"Aimed at  {_place(TARGET)}, a street {math.hypot(*TARGET):.0f} m away")
+        print(f"Landed at {_place(trip.landed)}, {math.dist(trip.landed, TARGET):.3f} m from it")
+        print("Rendering two pictures...")
+        with quiet():
+            _render(scene, trip, folder, size)
+        _check_nothing_is_lost(args.out)
+        # The old lines stay, in case a later file cannot be replaced.
+        lines = {*_recorded(args.out), *(_checksum(folder / file) for file in FILES)}
+        (folder / RECORD).write_text("\n".join(sorted(lines)) + "\n", encoding="utf-8")
+        for file in (RECORD, *FILES):
+            move(folder / file, args.out / file)
+    print(f"Wrote {', '.join(FILES)} in {args.out}")
+    return 0
+
+
+def _teleport(world: World) -> Trip:
+    """A simulated user points at the target's place in the bowl for a second, and lets go."""
+    from ..locomotion.frame import Frame, Hand
+    from ..locomotion.player import EYE_HEIGHT, Player
+    from ..locomotion.settings import Settings
+    from ..locomotion.techniques.tsunami import full_bend
+    from ..locomotion.vectors import Pose
+
+    player = Player("tsunami", Settings(), world)
+    player.place((0, 0, 0))
+    shown = full_bend(player.settings, (0, 0, 0)).forward([TARGET])[0]
+    head = Pose.pointing((0, 0, EYE_HEIGHT), (0, 1, math.tan(math.radians(BENT_PITCH))))
+    left, right = Pose.pointing((-0.2, 0.1, 0.9), (0, 1, -1)), Pose.pointing(HAND, shown - HAND)
+
+    def hold(trigger: float) -> Step:
+        frame = Frame(1 / RATE, head, Hand(left), Hand(right, trigger))
+        return [player.step(frame) for _ in range(RATE)][-1]
+
+    hold(0)
+    aiming = hold(1)
+    hold(0)
+    return Trip(head, aiming, player.user.feet)
+
+
+def _render(scene: Any, trip: Trip, folder: Path, size: tuple[int, int]) -> None:
+    from ..scenes.picture import read_parts
+    from ..scenes.render import render_view
+    from ..scenes.render_shapes import add_shapes
+    from ..scenes.stage import Stage
+    from ..scenes.survey import survey
+
+    bend, eye = trip.aiming.bend, trip.head.position
+    assert bend is not None
+    stage = Stage(scene)
+    stage.fill(read_parts(survey(scene)), bend)
+    stage.show(bend)
+    add_shapes(stage.scene, trip.aiming.shapes, trip.head)
+    for shown, file, pitch in (
+        (scene, "flat.png", FLAT_PITCH),
+        (stage.scene, "bent.png", BENT_PITCH),
+    ):
+        render_view(
+            shown, folder / file, eye, 0, math.radians(pitch), fov_degrees=FIELD_OF_VIEW, size=size
+        )
+
+
+def _look_over_the_city(screens: Any) -> None:
+    """Blender's first view is 15 m from the origin, and ends at 1 km."""
+    from ..locomotion.vectors import Pose
+
+    for area in (area for screen in screens for area in screen.areas if area.type == "VIEW_3D"):
+        space = area.spaces.active
+        space.clip_start, space.clip_end = 0.5, 10_000
+        view = space.region_3d
+        view.view_location, view.view_distance = (0, 40, 0), 420
+        view.view_rotation = Pose.pointing((0, 0, 0), (-0.3, 1, -0.7)).rotation
+
+
+def _place(point: Any) -> str:
+    return f"({', '.join(f'{each:z.2f}' for each in point)})"
+
+
+def _check_nothing_is_lost(out: Path) -> None:
+    try:
+        for path in (out / file for file in FILES):
+            if path.exists() and _checksum(path) not in _recorded(out):
+                raise TsunamiError(
+                    f"{path} is not as the demo wrote it, so it is left alone. "
+                    "Move it, or choose another --out folder"
+                )
+    except OSError as error:
+        raise TsunamiError(f"Cannot read {error.filename}: {error.strerror}") from error
+
+
+def _checksum(path: Path) -> str:
+    with path.open("rb") as file:
+        return f"{hashlib.file_digest(file, 'sha256').hexdigest()}  {path.name}"
+
+
+def _recorded(out: Path) -> list[str]:
+    record = out / RECORD
+    return record.read_text("utf-8", "replace").splitlines() if record.exists() else []

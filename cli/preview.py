@@ -1,0 +1,84 @@
+"""`tsunami preview`: render a .blend file bent."""
+
+import argparse
+import math
+from pathlib import Path
+from typing import Any
+
+from ..locomotion.errors import TsunamiError
+from .blend_file import open_blend, quiet
+from .values import move, number, picture_size, scratch_folder
+
+FARTHEST = 1e6  # metres: single precision has steps of 6 cm there
+
+
+def add_parser(subparsers: Any) -> None:
+    summary = "render a scene bent, as seen by someone standing in it"
+    parser = subparsers.add_parser("preview", help=summary, description=summary)
+    add = parser.add_argument
+    add("file", type=Path, metavar="FILE.blend", help="the scene; it is only read")
+    add("--at", nargs=3, required=True, metavar=("X", "Y", "Z"), help="the feet, in metres")
+    add("--out", type=Path, required=True, metavar="PNG", help="the picture to write")
+    add("--heading", default="0", metavar="DEGREES", help="to the left of +Y (default: 0)")
+    add("--pitch", default="25", metavar="DEGREES", help="above the level (default: 25)")
+    add("--size", default="1280x720", metavar="WxH", help="in pixels (default: 1280x720)")
+    add = parser.add_argument_group(
+        "the bend (default: the settings saved in the file)"
+    ).add_argument
+    add("--reach", metavar="METRES", help="the bowl's radius")
+    add("--skyline", metavar="METRES", help="show nothing taller than this, or 'off'")
+    add("--thesis-form", action=argparse.BooleanOptionalAction, help="the bend of the 2023 thesis")
+    parser.set_defaults(run=run)
+
+
+def run(args: argparse.Namespace) -> int:
+    feet = [number("Each value of --at", text, -FARTHEST, FARTHEST) for text in args.at]
+    heading = math.radians(number("--heading", args.heading))
+    pitch = math.radians(number("--pitch", args.pitch, -90, 90))
+    size = picture_size(args.size)
+    if args.out.suffix.lower() != ".png" or args.out.is_dir():
+        raise TsunamiError(f"--out must name a .png file, not {args.out}")
+    if args.out.resolve() == args.file.resolve():
+        raise TsunamiError(f"--out must not be the scene's own file, {args.file}")
+    changes = _changes(args)
+    scene = open_blend(args.file)
+
+    from ..blender_addon.properties import read_settings
+    from ..locomotion.player import EYE_HEIGHT
+    from ..locomotion.techniques.tsunami import full_bend
+    from ..scenes.picture import read_parts
+    from ..scenes.render import render_view
+    from ..scenes.stage import Stage
+    from ..scenes.survey import survey
+
+    bend = full_bend(read_settings(scene).changed(**changes), feet)
+    parts = read_parts(survey(scene))
+    eye = (feet[0], feet[1], feet[2] + EYE_HEIGHT)
+    with scratch_folder(args.out.parent) as folder, quiet():
+        stage = Stage(scene)
+        stage.fill(parts, bend)
+        stage.show(bend)
+        picture = Path(folder, "preview.png")
+        render_view(stage.scene, picture, eye, heading, pitch, size=size)
+        stage.remove()
+        move(picture, args.out)
+    print(f"Wrote {args.out}")
+    return 0
+
+
+def _changes(args: argparse.Namespace) -> dict[str, Any]:
+    """The settings that the options override."""
+    from ..locomotion.techniques.tsunami import LOW_SKYLINE, SKYLINE, THESIS_FORM
+    from ..locomotion.teleport import REACH
+
+    changes: dict[str, Any] = {}
+    if args.reach is not None:
+        changes[REACH.key] = number("--reach", args.reach, REACH.low, REACH.high)
+    if args.skyline is not None:
+        changes[LOW_SKYLINE.key] = args.skyline.lower() != "off"
+        if changes[LOW_SKYLINE.key]:
+            option = "--skyline, unless it is 'off',"
+            changes[SKYLINE.key] = number(option, args.skyline, SKYLINE.low, SKYLINE.high)
+    if args.thesis_form is not None:
+        changes[THESIS_FORM.key] = args.thesis_form
+    return changes
