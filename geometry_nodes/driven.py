@@ -89,7 +89,7 @@ def _with_normals(graph: Graph, mesh: Value, controls: Controls) -> Value:
         stored, exists = graph.outputs(
             "GeometryNodeInputNamedAttribute", FLAT_NORMAL, data_type="FLOAT_VECTOR"
         )
-        normal = graph.node("FunctionNodeRotateVector", stored.math("NORMALIZE"), tilt)
+        normal = graph.node("FunctionNodeRotateVector", stored, tilt)
         shaded = graph.node("GeometryNodeSetMeshNormal", mesh, normal, mode="FREE", domain="CORNER")
         wanted = graph.node(
             "GeometryNodeSampleIndex", mesh, exists, 0, data_type="BOOLEAN", domain="CORNER"

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import bpy
@@ -42,26 +43,37 @@ class Stage:
 
     def __init__(self, source_scene: bpy.types.Scene) -> None:
         self._source_name: str = source_scene.name
-        self._unit: float = source_scene.unit_settings.scale_length
         self._made: list[bpy.types.ID] = []
         self._cut_for: Bend | None = None
         self._shown: Bend | None = None
         self._merged: _Ready | None = None
+        self._lights: list[tuple[bpy.types.Object, Any]] = []  # with their flat matrices
 
         self.scene = self._own(bpy.data.scenes.new(NAME))
+        self.object = self._add_object(NAME, self._own(bpy.data.meshes.new(NAME)))
+        self._drive = drive(self.object, source_scene)
+        self._fixed = [self.scene, self.object, *map(self._own, self._drive.ids)]
+        self.refresh(source_scene)
+
+    def refresh(self, source_scene: bpy.types.Scene) -> None:
+        """After an edit: take over settings and lights again, and ask for a new fill.
+
+        This is much quicker than making a new Stage, whose nodes take tenths of a second.
+        """
+        self.scene[STAGE_KEY] = self._source_name = source_scene.name
+        self._unit: float = source_scene.unit_settings.scale_length
+        self._drive = replace(self._drive, metres_per_unit=self._unit)
+        self._cut_for = self._merged = None
         _take_settings(source_scene, self.scene)
-        empty = self._own(bpy.data.meshes.new(NAME))
-        self.object = self._add_object(NAME, empty)
-        self._drive = drive(self.object, self.scene)
-        for each in self._drive.ids:
-            self._own(each)
-        self._lamps: list[tuple[bpy.types.Object, Any]] = []
+        self._discard([obj for obj, _ in self._lights])
+        self._lights = []
         for light, matrix in _lights(source_scene):
-            copy = self._add_object(f"{NAME} Light", light)
-            copy.matrix_world = matrix
-            if light.type != "SUN":
-                self._lamps.append((copy, matrix))
-        self._fixed = [each for each in self._made if each != empty]
+            obj = self._add_object(f"{NAME} Light", light)
+            obj.matrix_world = matrix
+            self._lights.append((obj, matrix))
+        self._lamps = [each for each in self._lights if each[0].data.type != "SUN"]
+        shown, self._shown = self._shown, None
+        self.show(shown)
 
     def fill(self, parts: Sequence[Part], bend: Bend) -> None:
         """Cut the parts for this full bend, and show that mesh from now on."""
@@ -76,14 +88,14 @@ class Stage:
             0.3, 0.8, cut_steps(merged.positions, merged.triangles, bend, headroom)
         )
         mesh = self._own(bpy.data.meshes.new(NAME))
-        yield from between(0.8, 1, write_steps(mesh, merged, cut, self._unit))
         for material in materials:
             mesh.materials.append(material)
+        yield from between(0.8, 1, write_steps(mesh, merged, cut, self._unit))
         self.object.data, self.object.color = mesh, _main_colour(parts)
         self._cut_for = bend
         # The old mesh, any that an unfinished fill left, and the copies of older materials.
-        current = [mesh, *copies]
-        self._discard([each for each in self._made if each not in self._fixed + current])
+        kept = {mesh, *copies, *self._fixed, *(obj for obj, _ in self._lights)}
+        self._discard([each for each in self._made if each not in kept])
 
     def fits(self, bend: Bend) -> bool:
         """Whether the present cut is good enough for this full bend."""
@@ -130,7 +142,8 @@ class Stage:
     def _discard(self, blocks: Sequence[bpy.types.ID]) -> None:
         # Python's references can outlive an undo or a purge without knowing, so none is followed.
         gone = {id(each) for each in blocks}
-        _remove([each for each in _leftovers() if each in blocks])
+        doomed = set(blocks)
+        _remove([each for each in _leftovers() if each in doomed])
         self._made = [each for each in self._made if id(each) not in gone]
 
     def _move_lamps(self, bend: Bend | None) -> None:

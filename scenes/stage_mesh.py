@@ -36,7 +36,7 @@ def write_steps(mesh: bpy.types.Mesh, merged: Merged, cut: Cut, unit: float) -> 
     yield 0.4
     _add(mesh, "material_index", "INT", "FACE", merged.material_index.take(cut.parents))
     if merged.normals is None:
-        mesh.shade_flat()
+        _add(mesh, "sharp_face", "BOOLEAN", "FACE", np.ones(count, bool))
 
     layers = [(name, "FLOAT2", values) for name, values in merged.uvs.items()]
     layers += [(name, "FLOAT_COLOR", values) for name, values in merged.vertex_colours.items()]
@@ -46,7 +46,10 @@ def write_steps(mesh: bpy.types.Mesh, merged: Merged, cut: Cut, unit: float) -> 
     for done, (name, kind, values) in enumerate(layers):
         carried: Singles = np.empty((count, *values.shape[1:]), np.float32)
         for rows in batches(count):
-            carried[rows] = cut.carry(values, rows)
+            some = carried[rows] = cut.carry(values, rows)
+            if name == FLAT_NORMAL:  # a blend of unit vectors is shorter
+                length = np.sqrt(np.einsum("...i,...i", some, some))[..., None]
+                carried[rows] /= np.maximum(length, 1e-20)
             yield 0.4 + 0.6 * (done + rows.stop / count) / len(layers)
         _add(mesh, name, kind, "CORNER", carried)
     if merged.uvs:
@@ -57,5 +60,5 @@ def write_steps(mesh: bpy.types.Mesh, merged: Merged, cut: Cut, unit: float) -> 
 
 
 def _add(mesh: bpy.types.Mesh, name: str, kind: str, domain: str, values: NDArray[Any]) -> None:
-    field = {"INT": "value", "FLOAT_COLOR": "color"}.get(kind, "vector")
+    field = {"INT": "value", "BOOLEAN": "value", "FLOAT_COLOR": "color"}.get(kind, "vector")
     mesh.attributes.new(name, kind, domain).data.foreach_set(field, values.ravel())
