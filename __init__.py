@@ -1,15 +1,13 @@
 """Tsunami: prototype VR locomotion in Blender."""
 
+from importlib import import_module
+
 
 def register() -> None:
-    from . import blender_addon, operators
-
-    blender_addon.register()
-    operators.register()
+    for part in ("blender_addon", "operators"):
+        import_module(f".{part}", __name__).register()
 
 
 def unregister() -> None:
-    from . import blender_addon, operators
-
-    blender_addon.unregister()
-    operators.unregister()
+    for part in ("blender_addon", "operators"):
+        import_module(f".{part}", __name__).unregister()

@@ -46,7 +46,7 @@ _draw_error: Exception | None = None
 
 
 def start(activity: Activity) -> None:
-    global current, problem, _draw_error  # noqa: PLW0603
+    global current, problem, _draw_error
     stop()
     current, problem, _draw_error = activity, "", None
     redraw()

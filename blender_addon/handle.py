@@ -20,7 +20,14 @@ def _disc(inner: float, outer: float) -> list[tuple[float, float, float]]:
     return [
         (radius * x, radius * y, 0)
         for a, b in pairwise(around)
-        for (x, y), radius in ((a, inner), (a, outer), (b, outer), (a, inner), (b, outer), (b, inner))
+        for (x, y), radius in (
+            (a, inner),
+            (a, outer),
+            (b, outer),
+            (a, inner),
+            (b, outer),
+            (b, inner),
+        )
     ]
 
 

@@ -6,7 +6,7 @@ import math
 from functools import cache
 
 import gpu
-from mathutils import Matrix, Vector
+from mathutils import Matrix
 
 from ..locomotion.shapes import GREEN, RED, WHITE, Line, Marker
 from ..locomotion.technique import Step

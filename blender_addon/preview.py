@@ -138,7 +138,9 @@ def start(context: bpy.types.Context) -> None:
 def _timer() -> float | None:
     activity.tick(bpy.context)
     preview = running()
-    return preview and (0 if preview.showing.loading else INTERVAL)
+    if preview is None:
+        return None
+    return 0 if preview.showing.loading else INTERVAL
 
 
 def _moved(_group: bpy.types.PropertyGroup, _context: bpy.types.Context) -> None:

@@ -76,7 +76,8 @@ class Showing:
             self._reload()
         if self._loading is not None:
             end = time.perf_counter() + LOADING_SLICE
-            for self.progress in self._loading:
+            for progress in self._loading:
+                self.progress = progress
                 if time.perf_counter() > end:
                     return
             self._loading = None

@@ -155,7 +155,7 @@ _starting = False  # the session that is coming up is from our own button
 
 def start(context: bpy.types.Context) -> None:
     """Enter VR at the scene's start. A session that is already running is taken over."""
-    global _starting
+    global _starting  # noqa: PLW0603
     if not bpy.app.build_options.xr_openxr:
         raise TsunamiError("This build of Blender has no VR support. Get one from blender.org.")
     if bpy.app.background or context.window is None:

@@ -16,14 +16,14 @@ SET, STOCK_SET = "tsunami", "blender_default"
 HANDS = ("/user/hand/left", "/user/hand/right")
 PROFILES = {
     "touch": "/interaction_profiles/oculus/touch_controller",
-    "index": "/interaction_profiles/valve/index_controller",
+    "valve": "/interaction_profiles/valve/index_controller",
 }
 
 
 class Action(NamedTuple):
     kind: str
     touch: tuple[str, ...]  # one path a hand, the left first
-    index: tuple[str, ...]
+    valve: tuple[str, ...]
 
 
 def _same(kind: str, path: str) -> Action:

@@ -95,7 +95,7 @@ class Bend:
         h = np.asarray(height, dtype=np.float64)
         knee = self.cap / 2
         excess = np.maximum(h - knee, 0)
-        return np.minimum(h, knee) + excess / (1 + excess / knee)
+        return np.asarray(np.minimum(h, knee) + excess / (1 + excess / knee))
 
     def profile(self, r: Floats) -> tuple[Floats, Floats]:
         """F(r) and its slope."""
@@ -131,7 +131,9 @@ class Bend:
         return np.where(np.isnan(shown)[..., None], np.nan, self._place(bent, rho, r, height))
 
     def _distance(self, points: Floats) -> Floats:
-        return np.asarray(np.hypot(points[..., 0] - self.origin[0], points[..., 1] - self.origin[1]))
+        return np.asarray(
+            np.hypot(points[..., 0] - self.origin[0], points[..., 1] - self.origin[1])
+        )
 
     def _place(self, points: Floats, old_r: Floats, new_r: Floats, z: Floats) -> Floats:
         """Points with the same azimuth as `points`, at a new distance and height."""

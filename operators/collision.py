@@ -46,7 +46,8 @@ class TSUNAMI_OT_build_collision(LongButton):
         ignored = {name for each in sources if each.surface is None for name in each.names}
         world = yield from snapshot_steps(sources)
         solid = {each.name for each in world.contents}
-        summary = f"{world.triangles:,} triangles from {len(solid):,} objects"
+        summary = f"{world.triangles:,} triangles from {len(solid):,} object"
+        summary += "s" * (len(solid) != 1)
         if ignored:
             summary += f", {len(ignored):,} ignored"
         panels.collision_report = summary, world.contents
