@@ -6,22 +6,19 @@ chords. A hit is then moved onto the curve itself.
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from math import hypot, inf, radians, sqrt
 
 from .bend import Bend, Point
 from .bezier import bezier_cast
+from .chords import OVERSHOOT, cast_stretch, settle
 from .parts import Vector
-from .pullback import Sample, gauge, sampler
+from .pullback import Sample, Sampler, gauge, sampler
 from .world import Hit, World
 
-# A chord may be shown this far from the straight ray: an angle at the hand, but at least a length.
-ALLOWED_ANGLE = radians(0.1)
-ALLOWED_GAP = 0.005  # metres
-
-OVERSHOOT = 2e-3  # metres: each cast is this much too long, so nothing slips between two chords
-SETTLED = 1e-3  # metres: a chord that ends this close behind a face has hit it on the curve
-MOST_SPLITS = 40
+# A chord may be shown this far from the straight ray: an angle at the hand, plus a length.
+ALLOWED_ANGLE = radians(0.2)
+ALLOWED_GAP = 0.003  # metres
+LEAP = 12.0  # metres of height: about the width of a street, so that the ball fits into one
 
 
 def pick(world: World, bend: Bend, start: Vector, direction: Vector) -> Hit | None:
@@ -80,7 +77,7 @@ def _radius(world: World, centre: Point) -> float:
     return hypot(max(x - x0, x1 - x), max(y - y0, y1 - y))
 
 
-def _march(
+def _march(  # noqa: C901 - one loop, because calls would add a good part of its time
     world: World, bend: Bend, start: Point, aim: Point, path: list[Point] | None
 ) -> Hit | None:
     """Along the ray the shown height g is concave, and r has one minimum at most.
@@ -88,45 +85,106 @@ def _march(
     So the ray is above the scene for one stretch at most, and it never comes back once it sinks
     below the scene or leaves its radius. No tangent of g ever underestimates it.
     """
-    sample, off_ray, cast = sampler(bend, start, aim), gauge(bend, start, aim), world.cast
+    sample, off_ray = sampler(bend, start, aim), gauge(bend, start, aim)
     radius, bottom = _radius(world, bend.origin), world.low[2] - OVERSHOOT
     top, lid = _sky(world, bend)
-    longest = min(bend.fold_height / 2, radius + 1.0)
-    step = min(sqrt(4 * ALLOWED_GAP * bend.fold_height), longest)
+    feet, cap, knee, fold = bend.origin[2], bend.cap, bend.cap / 2, bend.fold_height
+    longest = min(fold / 2, radius + 1.0)
+    step = min(sqrt(16 * ALLOWED_GAP * fold), longest)
+    low_skyline = cap < fold / 3
+    squeezed_from, leap_from = 0.9 * knee if low_skyline else inf, knee - 2.0
 
     a: Sample | None = sample(0.0)
     while a is not None:
         ax, ay, az, t, shown, climb, r = a
-        if path is not None and shown < bend.cap:
+        if path is not None and shown < cap:
             path.append((ax, ay, az))
         if shown >= top and (climb >= 0.0 or shown > lid):
             a = _descend(sample, bend, start, a, radius, top, lid)
             continue
-        if az < bottom and climb <= 0.0:
+        limit = longest
+        if climb > 0.0:
+            if az - feet > leap_from:
+                if b := _leap(world, sample, a, feet, knee, lid):
+                    a = _drawn(path, sample, a, b)
+                    continue
+                leap_from = 2 * (az - feet)
+            headroom = (knee if shown < squeezed_from < knee else lid) - shown
+            if climb * limit > headroom:
+                limit = headroom / climb
+        elif az < bottom:
             return None
-        if climb * step > lid - shown:
-            step = (lid - shown) / climb
-        while True:
-            b = sample(t + step)
-            bx, by, bz = b[0], b[1], b[2]
-            error = off_ray((ax + bx) * 0.5, (ay + by) * 0.5, (az + bz) * 0.5) + 1e-12
-            allowed = ALLOWED_ANGLE * (t + 0.5 * step)
-            slack = (allowed if allowed > ALLOWED_GAP else ALLOWED_GAP) / error
-            # A chord's error grows with the square of its length.
-            step *= 0.9 * sqrt(slack) if slack < 8.0 else 2.5
-            if slack >= 1.0:
-                break
-        if step > longest:
-            step = longest
-        dx, dy, dz = bx - ax, by - ay, bz - az
-        length = hypot(dx, dy, dz) or 1.0
-        hit = cast(a[:3], (dx / length, dy / length, dz / length), length + OVERSHOOT)
-        if hit is not None and (hit := _settle(world, sample, a, b, hit)):
+
+        if shown >= squeezed_from:
+            allowed = ALLOWED_GAP + ALLOWED_ANGLE * t
+            step = sqrt(4.0 * fold * allowed)
+            b = sample(t + min(step, limit, _squeezed_step(allowed, cap - shown, climb)))
+        else:
+            if step > limit:
+                step = limit
+            while True:
+                b = sample(t + step)
+                error = off_ray((ax + b[0]) * 0.5, (ay + b[1]) * 0.5, (az + b[2]) * 0.5) + 1e-12
+                slack = (ALLOWED_GAP + ALLOWED_ANGLE * (t + 0.5 * step)) / error
+                # A chord's error grows with the square of its length.
+                step *= 0.9 * sqrt(slack) if slack < 8.0 else 2.5
+                if slack >= 1.0:
+                    break
+
+        squeeze = (feet, knee) if low_skyline else None
+        hit = cast_stretch(world, a, b, squeeze)
+        if hit is not None and (hit := settle(world, sample, a, b, hit, squeeze)):
+            _drawn(path, sample, a, b, hit.distance)
             return hit
         if b[6] > radius and b[6] > r:
             return None
-        a = b
+        a = b if path is None else _drawn(path, sample, a, b)
     return None
+
+
+def _drawn(
+    path: list[Point] | None, sample: Sampler, a: Sample, b: Sample, end: float = inf
+) -> Sample:
+    """Adds points between `a` and `b` to the path, so that it looks smooth. Returns `b`."""
+    if path is not None:
+        span = min(b[3], end) - a[3]
+        path += [sample(a[3] + span * i / 8)[:3] for i in range(1, 8)]
+    return b
+
+
+def _leap(
+    world: World, sample: Sampler, a: Sample, feet: float, knee: float, lid: float
+) -> Sample | None:
+    """A sample well above `a`, if the space between the two is empty.
+
+    Under a low skyline the curve turns sharply upwards beside the user, which would take many
+    chords. It turns by less than a right angle, so it stays in the ball that has the two samples
+    at its poles.
+    """
+    ax, ay, az, t, shown, climb, _ = a
+    height = az - feet
+    if height <= 0:
+        return None
+    goal = 2 * knee - knee * knee / (2 * height + LEAP)
+    b = sample(t + (min(goal, lid) - shown) / climb)
+    dx, dy, dz = b[0] - ax, b[1] - ay, b[2] - az
+    touches_the_floor = dx * dx + dy * dy > 3 * height * (height + dz)
+    if touches_the_floor or dz < LEAP / 2 or b[5] <= 0:
+        return None
+    centre, radius = (ax + dx / 2, ay + dy / 2, az + dz / 2), hypot(dx, dy, dz) / 2 + 0.05
+    return None if world.nearest(centre, radius) else b
+
+
+def _squeezed_step(allowed: float, room: float, climb: float) -> float:
+    """The longest step under a low skyline, where the shown height is `room` below the cap.
+
+    There the curve is a hyperbola, and a chord is off by the square of the change in sqrt(room).
+    Only the part of that across the ray is seen.
+    """
+    change = sqrt(allowed / sqrt(1.0001 - climb * climb))
+    if climb > 0.0:
+        return inf if change * change > room else change * (2.0 * sqrt(room) - change) / climb
+    return change * (2.0 * sqrt(room) + change) / (1e-9 - climb)
 
 
 def _sky(world: World, bend: Bend) -> tuple[float, float]:
@@ -138,7 +196,7 @@ def _sky(world: World, bend: Bend) -> tuple[float, float]:
 
 
 def _descend(
-    sample: Callable[[float], Sample],
+    sample: Sampler,
     bend: Bend,
     start: Point,
     above: Sample,
@@ -152,7 +210,7 @@ def _descend(
         # No point of the bent world is farther along the ray than this.
         beyond = radius * (1 + bend.rim_slope) + abs(top) + hypot(*start) + hypot(*bend.origin)
         here = sample(above[3] + beyond)
-    target = (top + 3 * lid) / 4
+    target = min(above[4], (top + 3 * lid) / 4)
     for _ in range(60):
         _, _, _, t, shown, climb, _ = here
         if climb > -1e-9:
@@ -160,65 +218,4 @@ def _descend(
         if top <= shown <= lid:
             return here
         here = sample(t + (target - shown) / climb)
-    return None
-
-
-def _settle(
-    world: World, sample: Callable[[float], Sample], a: Sample, b: Sample, hit: Hit | None
-) -> Hit | None:
-    """The curve's own hit between `a` and `b`, given the chord's. None if it passes by.
-
-    The chord is split where the curve crosses the plane of the face that was hit, and the pieces
-    are cast in turn. The chain stays unbroken, so it can never end up behind a wall.
-    """
-    ends = [b]
-    for _ in range(MOST_SPLITS):
-        if hit is None:
-            a = ends.pop()
-            if not ends:
-                return None
-        else:
-            location, normal, distance, surface, name = hit
-            if distance < SETTLED:
-                return Hit(location, normal, a[3], surface, name)
-            b = _crossing(sample, a, ends[-1], location, normal)
-            x, y, z = location
-            if b is ends[-1] or hypot(b[0] - x, b[1] - y, b[2] - z) < OVERSHOOT:
-                return Hit(location, normal, b[3], surface, name)
-            ends.append(b)
-        hit = _cast_chord(world, a, ends[-1])
-    # Only a ray that skims many faces gets here. The chords are tiny by now, so trust them.
-    while hit is None and len(ends) > 1:
-        a = ends.pop()
-        hit = _cast_chord(world, a, ends[-1])
-    return hit and hit._replace(distance=ends[-1][3])
-
-
-def _cast_chord(world: World, a: Sample, b: Sample) -> Hit | None:
-    dx, dy, dz = b[0] - a[0], b[1] - a[1], b[2] - a[2]
-    length = hypot(dx, dy, dz) or 1.0
-    return world.cast(a[:3], (dx / length, dy / length, dz / length), length + OVERSHOOT)
-
-
-def _crossing(
-    sample: Callable[[float], Sample], a: Sample, b: Sample, location: Point, normal: Point
-) -> Sample:
-    """The curve's point just behind a plane, by secants inside a bracket. `b` if that is one."""
-    nx, ny, nz = normal
-    half = SETTLED / 2
-    offset = nx * location[0] + ny * location[1] + nz * location[2] - half
-    t0, f0 = a[3], nx * a[0] + ny * a[1] + nz * a[2] - offset
-    t1, f1 = b[3], nx * b[0] + ny * b[1] + nz * b[2] - offset
-    if f1 > -half:
-        return b
-    low, high = t0, t1
-    for _ in range(60):
-        t = t1 - f1 * (t1 - t0) / (f1 - f0) if f1 != f0 else low
-        if not low < t < high:
-            t = (low + high) / 2
-        b = sample(t)
-        t0, f0, t1, f1 = t1, f1, t, nx * b[0] + ny * b[1] + nz * b[2] - offset
-        if -0.8 * half < f1 < 0.8 * half:
-            break
-        low, high = (t, high) if f1 > 0 else (low, t)
-    return b
+    return here

@@ -14,9 +14,10 @@ from .bend import Bend, Point
 # The flat x, y and z; the distance t along the straight ray; the shown height g above the bowl;
 # dg/dt; and the flat distance r from the origin.
 Sample = tuple[float, float, float, float, float, float, float]
+Sampler = Callable[[float], Sample]
 
 
-def sampler(bend: Bend, start: Point, direction: Point) -> Callable[[float], Sample]:
+def sampler(bend: Bend, start: Point, direction: Point) -> Sampler:
     """The curve as a function of t. Above the cap, z is meaningless and the rest holds."""
     ox, oy, oz = bend.origin
     sx, sy, sz = start[0] - ox, start[1] - oy, start[2] - oz

@@ -96,4 +96,5 @@ def digest(solids: Iterable[Solid]) -> str:
 
 
 def _rounded(values: Vertices | Floats) -> bytes:
-    return np.rint(values.astype(np.float64) / DIGEST_STEP).astype("<i8").tobytes()
+    steps: Floats = np.rint(values.astype(np.float64) / DIGEST_STEP)
+    return steps.astype("<i8").tobytes()
