@@ -23,6 +23,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     args = _parser().parse_args(argv)
     try:
         return int(args.run(args))
+    except KeyboardInterrupt:
+        return 130  # as a shell reports Ctrl+C
     except TsunamiError as error:
         problem = " ".join(str(error).splitlines())
     except ModuleNotFoundError as error:

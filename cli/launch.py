@@ -1,6 +1,7 @@
 """`tsunami vr`: open Blender with the add-on on, and start VR."""
 
 import argparse
+import contextlib
 import sys
 from collections.abc import Iterator
 from pathlib import Path
@@ -44,6 +45,12 @@ def _steps(new_city: bool) -> Iterator[float]:
     if new_city:
         bpy.ops.wm.read_homefile(use_empty=True)
         yield 0.1
+    _viewport()["area"].spaces.active.show_region_ui = True
+    yield 0.2
+    sidebar = next(region for region in _viewport()["area"].regions if region.type == "UI")
+    # A sidebar has no tabs until it is drawn, which a minimised window never is.
+    with contextlib.suppress(AttributeError, TypeError):
+        sidebar.active_panel_category = "Tsunami"
     with bpy.context.temp_override(**_viewport()):
         try:
             if new_city:

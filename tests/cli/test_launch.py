@@ -41,11 +41,11 @@ def launch(rig, tmp_path):
         f'exec /usr/bin/blender --window-geometry 960 0 640 480 --python {watcher} "$@"',
     )
 
-    def run(enter, *arguments, seconds=60, **env):
+    def run(enter, *arguments, **env):
         process = enter(
             *("python3", "-m", "tsunami.cli", "vr", "--blender", blender, *arguments),
-            env={"PYTHONPATH": rig.python_path(), "WATCH_SECONDS": seconds, **env},
-            timeout=seconds + 40,
+            env={"PYTHONPATH": rig.python_path(), **env},
+            timeout=120,
             check=False,
         )
         assert "Traceback" not in process.stdout
@@ -83,9 +83,16 @@ def test_it_opens_a_file_with_an_awkward_name_and_runs_none_of_its_scripts(rig, 
     assert not (tmp_path / "script ran").exists()
 
 
+def test_without_a_runtime_it_says_so_and_blender_stays_open(rig, launch, tmp_path):
+    process, seen = launch(rig.x11, XDG_CONFIG_DIRS=tmp_path)
+    assert "tsunami: No OpenXR runtime is active" in process.stdout
+    assert not seen["in_vr"]
+    assert seen["objects"]
+
+
 def test_a_damaged_file_ends_with_a_message(rig, launch, tmp_path):
     (tmp_path / "damaged.blend").write_text("not a scene")
-    process, seen = launch(rig.x11, "damaged.blend", seconds=0)
+    process, seen = launch(rig.x11, "damaged.blend")
     assert (process.returncode, seen) == (1, None)
     (message,) = [line for line in process.stdout.splitlines() if line.startswith("tsunami: ")]
     assert "damaged.blend" in message

@@ -1,21 +1,18 @@
 """Given to Blender by test_launch.py: write down what the launcher led to, then quit."""
 
 import json
-import os
 import sys
-import time
 from pathlib import Path
 
 import addon_utils
 import bpy
 
-DEADLINE = time.monotonic() + float(os.environ["WATCH_SECONDS"])
-
 
 def watch():
     state = bpy.data.window_managers[0].xr_session_state
     in_vr = bool(state and any(state.viewer_pose_location))
-    if not in_vr and time.monotonic() < DEADLINE:
+    activity = sys.modules.get("bl_ext.system.tsunami.blender_addon.activity")
+    if not (in_vr or (activity and activity.problem)):
         return 0.1
     copies = [name for name in sys.modules if name.endswith(".tsunami") and name.count(".") == 2]
     seen = {
