@@ -77,12 +77,23 @@ class Rig:
         return profile
 
     def run(
-        self, scenario, function, *, backend="opengl", runtime=True, env=None, timeout=240, **kwargs
+        self,
+        scenario,
+        function,
+        *,
+        backend="opengl",
+        runtime=True,
+        pictures=True,
+        env=None,
+        timeout=240,
+        **kwargs,
     ):
         """Step `function(vr, **kwargs)` in Blender, and raise AssertionError if anything fails.
 
         With `runtime=False` Monado is installed but not running, and `vr.headset` is None.
+        With `pictures=False` it runs several times faster, and cannot take photographs.
         """
+        window = DESKTOP if pictures else (0, 0, 500, 400)
         work = Path(tempfile.mkdtemp(dir=self.folder))
         shutil.copytree(self._get_profile(), work / "profile")
         scenario = (self._base / scenario).resolve()
@@ -100,22 +111,27 @@ class Rig:
             f"from rig import stepper; stepper.main({str(work / 'job.json')!r})"
         )
         process = (self.xr if runtime else self.x11)(
-            *("blender", "--gpu-backend", backend, "--window-geometry", *DESKTOP),
+            *("blender", "--gpu-backend", backend, "--window-geometry", *window),
             *("--python-exit-code", 1, "--python-expr", start),
             env={"BLENDER_USER_RESOURCES": work / "profile", **(env or {})},
             share=[scenario.parent],
             timeout=timeout + 60,
+            blind=not pictures,
             check=False,
         )
         return _judge(process, work / "outcome.json")
 
-    def _enter(self, mode, command, *, env=None, share=(), timeout=240, check=True):
+    def _enter(self, mode, command, *, env=None, share=(), timeout=240, check=True, blind=False):
         variables = [f"{name}={value}" for name, value in (env or {}).items()]
         try:
             process = subprocess.run(
                 [SCRIPT, mode, "env", *variables, *map(str, command)],
                 cwd=self.folder,
-                env={**os.environ, "XR_RIG_SHARE": ":".join(map(str, share))},
+                env={
+                    **os.environ,
+                    "XR_RIG_SHARE": ":".join(map(str, share)),
+                    "XR_RIG_BLIND": "1" * blind,
+                },
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.STDOUT,
