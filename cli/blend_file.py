@@ -10,16 +10,15 @@ from typing import Any
 from ..locomotion.errors import TsunamiError
 
 
-def open_blend(path: Path) -> Any:
-    """Load the file without running its scripts, and return its scene, with `scene.tsunami`."""
+@contextmanager
+def open_blend(path: Path) -> Iterator[Any]:
+    """Load the file without running its scripts, and give its scene, with `scene.tsunami`."""
     if not path.is_file():
         raise TsunamiError(f"There is no file {path}")
     import bpy
 
     from ..blender_addon import properties
 
-    if not hasattr(bpy.types.Scene, "tsunami"):
-        properties.register()
     try:
         with quiet():
             bpy.ops.wm.open_mainfile(
@@ -33,7 +32,11 @@ def open_blend(path: Path) -> Any:
     for library in bpy.data.libraries:
         if library.is_missing:
             print(f"tsunami: The linked file {library.filepath} is missing", file=sys.stderr)
-    return bpy.context.scene
+    properties.register()
+    try:
+        yield bpy.context.scene
+    finally:
+        properties.unregister()  # or the 4.5 wheel hangs when Python exits
 
 
 @contextmanager

@@ -41,7 +41,6 @@ def run(args: argparse.Namespace) -> int:
     if args.out.resolve() == args.file.resolve():
         raise TsunamiError(f"--out must not be the scene's own file, {args.file}")
     changes = _changes(args)
-    scene = open_blend(args.file)
 
     from ..blender_addon.properties import read_settings
     from ..locomotion.player import EYE_HEIGHT
@@ -51,7 +50,8 @@ def run(args: argparse.Namespace) -> int:
     from ..scenes.stage import Stage
     from ..scenes.survey import survey
 
-    bend = full_bend(read_settings(scene).changed(**changes), feet)
+    with open_blend(args.file) as scene:
+        bend = full_bend(read_settings(scene).changed(**changes), feet)
     parts = read_parts(survey(scene))
     eye = (feet[0], feet[1], feet[2] + EYE_HEIGHT)
     with scratch_folder(args.out.parent) as folder, quiet():

@@ -1,6 +1,8 @@
 """`tsunami preview`, judged by where the far edge of a plane appears."""
 
 import math
+import subprocess
+import sys
 
 import bpy
 import numpy as np
@@ -23,9 +25,7 @@ def blend(scene, tmp_path):
     script.use_module = True
     bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "my scéne.blend"))
     properties.unregister()
-    yield tmp_path / "my scéne.blend"
-    if hasattr(bpy.types.Scene, "tsunami"):
-        properties.unregister()
+    return tmp_path / "my scéne.blend"
 
 
 def preview(file, *options):
@@ -56,6 +56,14 @@ def test_the_edge_is_where_the_bowl_puts_it(blend, capfd, options, pitch, distan
     assert ground_rows == pytest.approx(expected, abs=1.5)
     assert blend.read_bytes() == before
     assert {path.name for path in blend.parent.rglob("*")} == {blend.name, "pictures", out.name}
+
+
+def test_the_command_ends_quietly_in_a_process_of_its_own(blend):
+    options = ["--at", "0", "0", "0", "--size", "16x16", "--out", blend.with_name("view.png")]
+    command = [sys.executable, "-m", "tsunami.cli", "preview", blend, *options]
+    done = subprocess.run(command, capture_output=True, text=True, check=True, timeout=60)
+    assert done.stdout.splitlines()[-1].startswith("Wrote")
+    assert "memory" not in done.stderr
 
 
 def refused(capsys, file, *options):
