@@ -40,17 +40,19 @@ def _reshapes(update: bpy.types.DepsgraphUpdate) -> bool:
     data = update.id.original
     if isinstance(data, bpy.types.Object):
         inert = data.type in FACELESS or (data.type == "EMPTY" and data.instance_type == "NONE")
-        flags = update.is_updated_geometry, update.is_updated_transform, update.is_updated_shading
-        return any(flags) and not inert and MARKER_KEY not in data
+        # Not shading: Blender flags that on every object whenever any data-block comes or goes.
+        moved = update.is_updated_geometry or update.is_updated_transform
+        return moved and not inert and MARKER_KEY not in data
     return isinstance(data, bpy.types.Material | bpy.types.Image)
 
 
 def _outline(scene: bpy.types.Scene, layer: bpy.types.ViewLayer) -> object:
-    """What can change with no update to any object. Selecting, too, updates only the scene."""
+    """What can change without a telling update. Selecting, too, updates only the scene."""
     shown = [obj for obj in layer.objects if obj and obj.visible_get(view_layer=layer)]
+    shown = [obj for obj in shown if obj.type not in FACELESS and MARKER_KEY not in obj]
     marked = (*shown, *scene.collection.children_recursive)
     return (
         scene.unit_settings.scale_length,
         [(each.session_uid, each.get(SURFACE_KEY)) for each in marked],
-        [obj.display_type for obj in shown],
+        [(obj.display_type, obj.color[:]) for obj in shown],
     )

@@ -18,7 +18,7 @@ from . import activity, preview, vr
 from .properties import shown_key
 
 LISTED = 6  # the heaviest objects of a collision report
-LETTER_WIDTH = 6.2  # pixels, on average
+LETTER_WIDTH = 5.8  # pixels, on average
 
 collision_report: tuple[str, list[Content]] | None = None
 
@@ -52,7 +52,7 @@ class TSUNAMI_PT_main(Panel):
             box = layout.box()
             row = box.row()
             row.alert = True
-            row.label(text="Stopped", icon="ERROR")
+            row.label(text="Cannot go on", icon="ERROR")
             row.operator("tsunami.dismiss", text="", icon="X", emboss=False)
             paragraph(context, box, activity.problem)
 

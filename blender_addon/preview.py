@@ -82,6 +82,7 @@ class Preview(activity.Activity):
         space = self._find_space()
         if space is None or space.region_3d.view_perspective != "PERSP":
             return
+        space.region_3d.update()
         eye = space.region_3d.view_matrix.inverted().translation * unit
         if bend.forward([(eye.x, eye.y, bend.origin[2])])[0, 2] > eye.z:
             tilt = math.atan2(1, max(0.6, 1.3 * bend.rim_height / bend.reach))

@@ -30,7 +30,7 @@ def scene(vr):
 
 def bare_ground(size=1000):
     """Replace the start-up cube by one big quad."""
-    bpy.data.objects.remove(bpy.data.objects["Cube"])
+    bpy.data.batch_remove([bpy.data.objects["Cube"], bpy.data.meshes["Cube"], *bpy.data.materials])
     bpy.ops.mesh.primitive_plane_add(size=size)
 
 
