@@ -8,6 +8,7 @@ from mathutils import Quaternion, Vector
 
 
 def session(vr):
+    addon_utils.disable(vr.addon.__name__)
     addon_utils.enable("viewport_vr_preview", default_set=True)
     settings = bpy.context.window_manager.xr_session_settings
     settings.base_pose_type, settings.use_absolute_tracking = "CUSTOM", True
