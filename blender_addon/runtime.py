@@ -80,7 +80,7 @@ def _system_manifest() -> str | None:
 
         try:
             with winreg.OpenKey(winreg.HKEY_LOCAL_MACHINE, r"SOFTWARE\Khronos\OpenXR\1") as key:
-                return os.path.expandvars(winreg.QueryValueEx(key, "ActiveRuntime")[0])
+                return os.path.expandvars(str(winreg.QueryValueEx(key, "ActiveRuntime")[0]))
         except OSError:
             return None
     else:

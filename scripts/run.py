@@ -27,7 +27,7 @@ def main(arguments: list[str]) -> int:
     command, *options = arguments
     set_up("dev" if command in ("test", "setup") else "base")
     # -P keeps the package's folders from being importable under their bare names.
-    module = [python_of(VENV), "-P", "-m"]
+    module = [str(python_of(VENV)), "-P", "-m"]
     if command == "setup":
         return 0
     if command == "test":
