@@ -16,6 +16,7 @@ class Edits:
     def __init__(self, scene: bpy.types.Scene, layer: bpy.types.ViewLayer) -> None:
         self._scene_uid = scene.session_uid
         self._outline = _outline(scene, layer)
+        self._frame = scene.frame_current
         self._certain = False
         self._last: float | None = None
 
@@ -25,7 +26,8 @@ class Edits:
             self._certain = self._certain or any(map(_reshapes, depsgraph.updates))
 
     def note_frame(self, scene: bpy.types.Scene) -> None:
-        if scene.session_uid == self._scene_uid:
+        # Turning a window to a scene counts as a frame change too.
+        if scene.session_uid == self._scene_uid and scene.frame_current != self._frame:
             self._last, self._certain = time.monotonic(), True
 
     def due(self, scene: bpy.types.Scene, layer: bpy.types.ViewLayer) -> bool:

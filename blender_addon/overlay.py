@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import math
 from functools import cache
+from weakref import WeakKeyDictionary
 
 import gpu
 from mathutils import Matrix
 
-from ..locomotion.shapes import GREEN, RED, WHITE, Line, Marker
+from ..locomotion.models import Mesh
+from ..locomotion.shapes import GREEN, RED, WHITE, Line, Marker, Model, Shape
 from ..locomotion.technique import Step
 from . import backdrop, paint
 
@@ -24,12 +26,15 @@ class Overlay:
     def __init__(self) -> None:
         self.notice = ""  # a line of text in front of the face
         self._step: Step | None = None
+        self._shapes: list[Shape] = []
+        self._meshes: WeakKeyDictionary[Mesh, gpu.types.GPUBatch] = WeakKeyDictionary()
         self._unit = 1.0
         self._sky = False
         self._lines: list[tuple[gpu.types.GPUBatch, Line]] | None = None
 
-    def update(self, step: Step, unit: float, *, sky: bool) -> None:
+    def update(self, step: Step, more: list[Shape], unit: float, *, sky: bool) -> None:
         self._step, self._unit, self._sky, self._lines = step, unit, sky, None
+        self._shapes = more + step.shapes
 
     def draw(self) -> None:
         """Once for each eye. Before the first step the view is dark."""
@@ -57,18 +62,28 @@ class Overlay:
             backdrop.draw_band(step.bend)
         if self._sky:
             backdrop.draw_sky()
-        if not step.shapes:
-            return
+        gpu.state.depth_mask_set(True)
+        for shape in self._shapes:
+            if isinstance(shape, Model):
+                self._draw_model(shape)
+        gpu.state.depth_mask_set(False)
         if self._lines is None:
-            lines = (shape for shape in step.shapes if isinstance(shape, Line))
+            lines = (shape for shape in self._shapes if isinstance(shape, Line))
             self._lines = [(paint.line_batch(line.points), line) for line in lines]
         view = gpu.matrix.get_model_view_matrix()
         gpu.matrix.load_matrix(Matrix.Scale(DEPTH_BIAS, 4) @ view)
         for batch, line in self._lines:
             paint.draw_line(batch, line.colour, line.width)
-        for shape in step.shapes:
+        for shape in self._shapes:
             if isinstance(shape, Marker):
                 _draw_marker(shape, view.inverted())
+
+    def _draw_model(self, model: Model) -> None:
+        if model.mesh not in self._meshes:
+            self._meshes[model.mesh] = paint.mesh_batch(model.mesh)
+        with gpu.matrix.push_pop():
+            gpu.matrix.multiply_matrix(Matrix.LocRotScale(*model.pose, (model.scale,) * 3))
+            paint.draw_coloured(self._meshes[model.mesh])
 
 
 def _draw_marker(marker: Marker, eye: Matrix) -> None:

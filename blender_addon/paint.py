@@ -9,7 +9,7 @@ import blf
 import gpu
 from gpu_extras.batch import batch_for_shader
 
-from ..locomotion.shapes import Colour
+from ..locomotion.models import Colour, Mesh
 
 Points = Sequence[Sequence[float]]
 FONT, FONT_PIXELS = 0, 48
@@ -40,8 +40,12 @@ class Triangles:
         self.strip([points[0]] * (len(points) - 1), points[1:], colour)
 
     def batch(self) -> gpu.types.GPUBatch:
-        content = {"pos": self._points, "color": self._colours}
-        return batch_for_shader(gpu.shader.from_builtin("SMOOTH_COLOR"), "TRIS", content)
+        return mesh_batch(Mesh(self._points, self._colours))
+
+
+def mesh_batch(mesh: Mesh) -> gpu.types.GPUBatch:
+    content = {"pos": mesh.corners, "color": mesh.colours}
+    return batch_for_shader(gpu.shader.from_builtin("SMOOTH_COLOR"), "TRIS", content)
 
 
 def plain_batch(kind: str, points: Points) -> gpu.types.GPUBatch:

@@ -129,9 +129,10 @@ class Showing:
         yield 0  # from here on, the user may edit
         world = yield from steps
         self._turn_window(to_stage=False)
-        if self._stage is not None:
-            self._stage.remove()
-        self._stage = Stage(self.scene)
+        if self._stage is None:
+            self._stage = Stage(self.scene)
+        else:
+            self._stage.refresh(self.scene)
         copy_settings(self.scene, self._stage.scene)
         self._display, self.world = NodeDisplay(self._stage, parts), world
 

@@ -80,10 +80,13 @@ class VrLoop(activity.Activity):
         player = self._ready_player(scene)
         if not self._view.settled(state, unit) or player is None:
             return
-        self.step = step = player.step(self._controllers.read(context, unit, elapsed))
+        frame = self._controllers.read(context, unit, elapsed)
+        hands = player.controllers(frame)
+        self.step = step = player.step(frame)
         coming = player.coming_bend
         self.showing.show(step.bend, coming, dark=step.fade == 1 and step.bend is None)
-        self._overlay.update(step, unit, sky=_wants_sky())
+        self._view.light_by_day()
+        self._overlay.update(step, hands, unit, sky=_wants_sky())
         self._controllers.pulse(context, step.pulses, elapsed)
         self._view.see_all(player.world, step.rig.position, coming or step.bend)
         self._view.navigate(state, player.navigation, unit)
@@ -135,7 +138,7 @@ class VrLoop(activity.Activity):
 
     def close(self) -> None:
         self._end_drawing()
-        self._view.settings.give_back()
+        self._view.close()
         super().close()
         context = bpy.context
         if session_running(context):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from pathlib import Path
 
 import bpy
 
@@ -12,6 +13,7 @@ from ..locomotion.world import World
 from .borrowed import Borrowed
 
 NEAR_CLIP, LEAST_FAR_CLIP = 0.08, 1000.0  # metres
+DAYLIGHT = Path(__file__).with_name("tsunami_daylight.sl")
 BASE_POSE = ("base_pose_type", "base_pose_location", "base_pose_angle")
 SETTLING_FRAMES = 2  # until poses are reported under new settings
 
@@ -27,6 +29,7 @@ class XrView:
             use_absolute_tracking=True,
             use_positional_tracking=True,
             show_custom_overlays=True,
+            show_controllers=False,
             show_floor=False,
             show_object_extras=False,
             clip_start=NEAR_CLIP,
@@ -73,6 +76,32 @@ class XrView:
         far *= 1.1 * math.hypot(1, bend.rim_slope if bend else 0)
         if far > self.settings.ours["clip_end"]:
             self.settings.set(clip_end=1.25 * far)
+
+    def light_by_day(self) -> None:
+        """Solid's default light turns with the head, and leaves the ground dark when one looks up.
+
+        Blender copies the viewport's shading over ours whenever that changes.
+        """
+        shading = session_settings().shading
+        if (shading.type, shading.light) != (
+            "SOLID",
+            "STUDIO",
+        ) or shading.studio_light != "Default":
+            return
+        lights = bpy.context.preferences.studio_lights
+        if DAYLIGHT.name not in lights:
+            lights.load(str(DAYLIGHT), "STUDIO")
+        shading.studio_light, shading.use_world_space_lighting = DAYLIGHT.name, True
+        shading.studiolight_rotate_z = 0
+
+    def close(self) -> None:
+        self.settings.give_back()
+        lights = bpy.context.preferences.studio_lights
+        if DAYLIGHT.name in lights:
+            shading = session_settings().shading
+            if shading.studio_light == DAYLIGHT.name:
+                shading.studio_light = "Default"
+            lights.remove(lights[DAYLIGHT.name])
 
     def _centre(self) -> None:
         self.settings.set(base_pose_type="CUSTOM", base_pose_location=(0, 0, 0), base_pose_angle=0)

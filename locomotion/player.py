@@ -6,7 +6,9 @@ from collections.abc import Iterable
 
 from .bend import Bend
 from .frame import Frame, Presses
+from .models import CONTROLLER
 from .settings import Settings
+from .shapes import Model, Shape
 from .technique import Step, Technique, User
 from .techniques import technique_named
 from .vectors import UP, Pose, Vector
@@ -39,6 +41,11 @@ class Player:
     @property
     def coming_bend(self) -> Bend | None:
         return self.technique.coming_bend(self.user, self.settings)
+
+    def controllers(self, frame: Frame) -> list[Shape]:
+        """The hands of a frame that has not been stepped yet, to be drawn."""
+        hands = (hand for hand in (frame.left, frame.right) if hand.tracked)
+        return [Model(CONTROLLER, self.navigation @ hand.pose) for hand in hands]
 
     def place(self, feet: Iterable[float], yaw: float = 0) -> None:
         """In the next frame, stand the user here, facing `yaw` radians left of +Y."""

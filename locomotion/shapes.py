@@ -5,9 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from .vectors import Vector
-
-Colour = tuple[float, float, float, float]  # sRGB and alpha
+from .models import Colour, Mesh
+from .vectors import Pose, Vector
 
 GREEN: Colour = (0.15, 1.0, 0.35, 1.0)
 RED: Colour = (1.0, 0.16, 0.12, 1.0)
@@ -29,4 +28,10 @@ class Marker(NamedTuple):
     caption: str = ""
 
 
-Shape = Line | Marker
+class Model(NamedTuple):
+    mesh: Mesh
+    pose: Pose
+    scale: float = 1
+
+
+Shape = Line | Marker | Model
