@@ -9,7 +9,7 @@ from typing import Any
 import bpy
 
 from ..locomotion.errors import TsunamiError
-from ..scenes.stage import purge_stages
+from ..scenes.stage_scene import purge_stages
 from . import properties
 from .showing import Showing, leave_stages
 
@@ -43,6 +43,7 @@ class Activity:
 current: Activity | None = None
 problem = ""  # why the last activity ended, if not by choice; the panel shows it
 _draw_error: Exception | None = None
+_timers: list[bpy.types.Timer] = []
 
 
 def start(activity: Activity) -> None:
@@ -56,6 +57,7 @@ def stop() -> None:
     global current
     ending, current = current, None
     if ending is not None:
+        _end_timer()
         try:
             ending.close()
         finally:
@@ -121,7 +123,8 @@ class TSUNAMI_OT_loop(bpy.types.Operator):
 
     def execute(self, context: bpy.types.Context) -> set[str]:
         self._activity = current
-        self._timer = context.window_manager.event_timer_add(TICK, window=context.window)
+        _end_timer()
+        _timers.append(context.window_manager.event_timer_add(TICK, window=context.window))
         context.window_manager.modal_handler_add(self)
         return {"RUNNING_MODAL"}
 
@@ -132,13 +135,17 @@ class TSUNAMI_OT_loop(bpy.types.Operator):
                 self.report({"ERROR"}, problem)
         if current is self._activity:
             return {"PASS_THROUGH"}
-        context.window_manager.event_timer_remove(self._timer)
         return {"CANCELLED", "PASS_THROUGH"}
 
     def cancel(self, context: bpy.types.Context) -> None:
-        context.window_manager.event_timer_remove(self._timer)
         if current is self._activity:
             stop()
+
+
+def _end_timer() -> None:
+    # Not left to the operator, which is not told when the add-on is disabled.
+    while _timers:
+        bpy.data.window_managers[0].event_timer_remove(_timers.pop())
 
 
 def _clear_stages() -> None:

@@ -18,7 +18,7 @@ SKY = {
     -90: (0.55, 0.66, 0.76), -4: (0.68, 0.79, 0.88), 0: (0.84, 0.91, 0.97), 6: (0.72, 0.85, 0.98),
     20: (0.53, 0.74, 0.97), 45: (0.38, 0.63, 0.95), 90: (0.27, 0.52, 0.91),
 }  # fmt: skip
-BAND = (0.04, 0.07, 0.16, 0.55)
+BAND = (0.04, 0.07, 0.16, 0.68)
 BAND_SIDES = 192
 FAR_DEPTH = 1 - 1e-6
 
@@ -33,10 +33,15 @@ def draw_sky() -> None:
         draw_coloured(_dome())
 
 
+def band_strength(bend: Bend) -> float:
+    """It comes in as the world rises. The thesis's world is flat and hidden past the reach."""
+    return 0 if bend.thesis_form else BAND[3] * min(1, bend.rim_slope / 0.4)
+
+
 def draw_band(bend: Bend) -> None:
     """The bowl's normals at the rim form a cone, and all that is out of reach lies behind it."""
     slope = bend.rim_slope
-    if bend.thesis_form or slope == 0:
+    if not band_strength(bend):
         return
     # A nearly flat bowl's apex is too high to draw, and too high to matter.
     height = bend.reach / max(slope, 0.05)
@@ -44,7 +49,7 @@ def draw_band(bend: Bend) -> None:
         x, y, z = bend.origin
         gpu.matrix.translate((x, y, z + bend.rim_height))
         gpu.matrix.scale((bend.reach, bend.reach, height))
-        draw_plain(_cone(), (*BAND[:3], BAND[3] * min(1, slope / 0.4)))
+        draw_plain(_cone(), (*BAND[:3], band_strength(bend)))
 
 
 def draw_rim(bend: Bend) -> None:

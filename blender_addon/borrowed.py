@@ -29,6 +29,10 @@ class Borrowed:
         self.theirs.update(found)
         return bool(found)
 
+    def adopt(self, *keys: str) -> None:
+        """Count the present values as theirs."""
+        self.theirs.update({key: _read(self._owner(), key) for key in keys})
+
     def give_back(self) -> None:
         """Restore their values, except where they have set a new one meanwhile."""
         if owner := self._owner():

@@ -73,6 +73,7 @@ class Overlay:
         view = gpu.matrix.get_model_view_matrix()
         gpu.matrix.load_matrix(Matrix.Scale(DEPTH_BIAS, 4) @ view)
         for batch, line in self._lines:
+            paint.draw_line(batch, (*INK[:3], 0.5 * line.colour[3]), line.width * 1.9)
             paint.draw_line(batch, line.colour, line.width)
         for shape in self._shapes:
             if isinstance(shape, Marker):

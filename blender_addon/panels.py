@@ -13,7 +13,7 @@ from ..locomotion.techniques import TECHNIQUES
 from ..locomotion.world import Content, Surface
 from ..scenes.marks import SURFACE_KEY
 from ..scenes.ray_markers import ray_objects
-from ..scenes.stage import source_of
+from ..scenes.stage_scene import source_of
 from . import activity, preview, vr
 from .properties import shown_key
 

@@ -12,7 +12,8 @@ from ..locomotion.errors import TsunamiError
 from ..locomotion.world import World
 from ..scenes.collision import snapshot_steps
 from ..scenes.picture import read_parts
-from ..scenes.stage import Stage, rescue_additions, source_of
+from ..scenes.stage import Stage
+from ..scenes.stage_scene import rescue_additions, source_of
 from ..scenes.survey import survey
 from .edits import Edits
 from .node_display import NodeDisplay
@@ -104,7 +105,7 @@ class Showing:
         window = self.window
         self._staged_before_save = window is not None and window.scene != source_of(window.scene)
         if self._stage is not None:
-            rescue_additions(self._stage.scene)
+            self._stage.hand_back()
         self._turn_window(to_stage=False)
 
     def after_save(self) -> None:

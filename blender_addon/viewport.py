@@ -7,7 +7,7 @@ import math
 import bpy
 from mathutils import Euler
 
-from ..scenes.stage import source_of
+from ..scenes.stage_scene import source_of
 from .edits import FACELESS
 from .properties import copy_settings
 

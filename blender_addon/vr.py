@@ -13,7 +13,7 @@ from ..locomotion.player import Player
 from ..locomotion.technique import Step
 from ..locomotion.techniques import technique_named
 from ..locomotion.teleport import SLOPE_LIMIT
-from ..scenes.stage import source_of
+from ..scenes.stage_scene import source_of
 from ..scenes.start import on_ground, start_pose
 from . import activity, xr_input
 from .overlay import Overlay
@@ -26,7 +26,9 @@ SESSION_LOST = "The VR session has ended without being stopped.\nCheck the heads
 
 
 def session_running(context: bpy.types.Context) -> bool:
-    return bool(bpy.app.build_options.xr_openxr and bpy.types.XrSessionState.is_running(context))
+    # In a load handler, Blender 4.5 may have no context, and would crash on it.
+    possible = bpy.app.build_options.xr_openxr and hasattr(context, "as_pointer")
+    return bool(possible and bpy.types.XrSessionState.is_running(context))
 
 
 class VrLoop(activity.Activity):
@@ -58,6 +60,7 @@ class VrLoop(activity.Activity):
         if not scene.tsunami.use_in_vr:
             activity.stop()
             return
+        self._view.insist()
         was_loading = self.showing.loading
         self.showing.work()
         if was_loading or self.showing.loading:
@@ -73,7 +76,10 @@ class VrLoop(activity.Activity):
         elapsed, self._last_time = now - self._last_time, now
         state, unit = context.window_manager.xr_session_state, scene.unit_settings.scale_length
         if not self._active:
-            xr_input.activate(context, xr_input.SET)
+            if not xr_input.activate(context, xr_input.SET):
+                raise TsunamiError(
+                    "This session began without Tsunami. Stop VR and start again."
+                )
             self._active = True
         if self._view.new_landmark():
             self._start = self._view.landmark(scene)
@@ -98,7 +104,9 @@ class VrLoop(activity.Activity):
         if self.player is None:
             self.player = Player(scene.tsunami.technique, read_settings(scene), world)
         player = self.player
-        player.world = world
+        if player.world is not world:
+            player.world = world
+            player.use(player.technique.name)  # its marker may stand on what is gone
         if self._new_settings:
             self._new_settings = False
             player.settings = read_settings(scene)
@@ -140,10 +148,13 @@ class VrLoop(activity.Activity):
         self._end_drawing()
         self._view.close()
         super().close()
-        context = bpy.context
-        if session_running(context):
-            xr_input.activate(context, xr_input.STOCK_SET)
-            context.window_manager.xr_session_state.reset_to_base_pose(context)
+        _hand_back()
+
+
+def _hand_back() -> None:
+    if session_running(context := bpy.context):
+        xr_input.activate(context, xr_input.STOCK_SET)
+        context.window_manager.xr_session_state.reset_to_base_pose(context)
 
 
 def _wants_sky() -> bool:
@@ -167,6 +178,8 @@ def start(context: bpy.types.Context) -> None:
     technique_named(context.scene.tsunami.technique)
     showing = Showing(context.window)
     if not session_running(context):
+        if context.window_manager.xr_session_state is not None:
+            raise TsunamiError("The last VR session is still closing. Try again in a moment.")
         _starting = True
         try:
             _toggle_session(context)
@@ -226,6 +239,7 @@ def _session_starts(*_: Any) -> None:
 
 @bpy.app.handlers.persistent
 def _file_loaded(*_: Any) -> None:
+    _hand_back()
     if session_running(bpy.context):
         _take_over(at_landmark=False)
 

@@ -83,8 +83,8 @@ def _require(done: bool, what: str) -> None:
         raise TsunamiError(f"The VR runtime refused Tsunami's controller bindings ({what})")
 
 
-def activate(context: bpy.types.Context, name: str) -> None:
-    context.window_manager.xr_session_state.active_action_set_set(context, name)
+def activate(context: bpy.types.Context, name: str) -> bool:
+    return bool(context.window_manager.xr_session_state.active_action_set_set(context, name))
 
 
 class Controllers:

@@ -15,6 +15,9 @@ from .borrowed import Borrowed
 NEAR_CLIP, LEAST_FAR_CLIP = 0.08, 1000.0  # metres
 DAYLIGHT = Path(__file__).with_name("tsunami_daylight.sl")
 BASE_POSE = ("base_pose_type", "base_pose_location", "base_pose_angle")
+ESSENTIAL = dict.fromkeys(
+    ("use_absolute_tracking", "use_positional_tracking", "show_custom_overlays"), True
+)
 SETTLING_FRAMES = 2  # until poses are reported under new settings
 
 
@@ -26,9 +29,7 @@ class XrView:
     def __init__(self) -> None:
         self.settings = Borrowed(session_settings)
         self.settings.set(
-            use_absolute_tracking=True,
-            use_positional_tracking=True,
-            show_custom_overlays=True,
+            **ESSENTIAL,
             show_controllers=False,
             show_floor=False,
             show_object_extras=False,
@@ -41,8 +42,17 @@ class XrView:
         """Whether VR Scene Inspection has just set another base pose."""
         if not self.settings.changed(*BASE_POSE):
             return False
+        # A custom pose leaves those of its values alone that happen to equal ours.
+        now = session_settings()
+        self.settings.adopt(*BASE_POSE[: 3 if now.base_pose_type == "CUSTOM" else 1])
         self._centre()
         return True
+
+    def insist(self) -> None:
+        """Without these the loop would stop, or misjudge the floor."""
+        if self.settings.changed(*ESSENTIAL):
+            self.settings.set(**ESSENTIAL)
+            self._unsettled = SETTLING_FRAMES
 
     def landmark(self, scene: bpy.types.Scene) -> tuple[Point, float]:
         """The user's own base pose: a place in metres and a yaw."""

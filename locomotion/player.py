@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from .bend import Bend
-from .frame import Frame, Presses
+from .frame import PRESS, Frame, Presses
 from .models import CONTROLLER
 from .settings import Settings
 from .shapes import Model, Shape
@@ -17,7 +17,7 @@ from .world import World
 LONGEST_FRAME = 0.1  # seconds; a stall drops the rest
 EYE_HEIGHT = 1.65
 # Where a runtime knows no floor, heights count from the head's first position.
-LOWEST_HEAD, SURELY_ABOVE_FLOOR = 0.5, 0.9
+LOWEST_HEAD, SURELY_ABOVE_FLOOR = 0.5, 1.1
 
 
 class Player:
@@ -30,6 +30,7 @@ class Player:
         self.user = User(Pose.upright(), Pose.pointing((0, 0, EYE_HEIGHT), (0, 1, 0)), [])
         self._presses = Presses(), Presses()
         self._placement: tuple[Vector, float] | None = None
+        self._unsure = False  # of where the floor is
         self._lift: float | None = None  # metres added to tracked heights
 
     @property
@@ -73,8 +74,14 @@ class Player:
 
     def _prepared(self, frame: Frame) -> Frame:
         height = frame.head.position.z
-        if self._lift is None or height > SURELY_ABOVE_FLOOR:
-            self._lift = EYE_HEIGHT - height if height < LOWEST_HEAD else 0
+        if self._lift is None:
+            self._unsure = height < LOWEST_HEAD
+            self._lift = 0
+        if self._unsure:
+            # It may still be lying on the desk or the floor. Someone who presses is wearing it.
+            self._lift = 0 if height > SURELY_ABOVE_FLOOR else EYE_HEIGHT - height
+            hands = frame.left, frame.right
+            self._unsure = not any(hand.held or hand.trigger > PRESS for hand in hands)
         left, right = (
             presses.read(hand._replace(pose=self._lifted(hand.pose)))
             for presses, hand in zip(self._presses, (frame.left, frame.right), strict=True)

@@ -8,7 +8,7 @@ from collections.abc import Generator
 import bpy
 
 from ..locomotion.errors import TsunamiError
-from ..scenes.stage import source_of
+from ..scenes.stage_scene import source_of
 
 Work = Generator[float, None, str]  # yields progress from 0 to 1, and returns a report
 SLICE = 0.1  # seconds of work between two redraws

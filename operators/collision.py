@@ -17,6 +17,7 @@ from ..locomotion.teleport import REACH, SLOPE_LIMIT, judged
 from ..scenes.collision import snapshot_steps
 from ..scenes.marks import SURFACE_KEY
 from ..scenes.ray_markers import clear_ray, show_ray
+from ..scenes.stage_scene import is_staged
 from ..scenes.start import on_ground
 from ..scenes.steps import finish
 from ..scenes.survey import Source, survey
@@ -131,6 +132,11 @@ class TSUNAMI_OT_mark_surface(Button):
             ],
         ),
     }
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        cls.poll_message_set("This window shows a copy of the scene")
+        return not is_staged(context.scene)
 
     def run(self, context: bpy.types.Context, scene: bpy.types.Scene) -> None:
         if self.target == "OBJECTS":

@@ -53,7 +53,7 @@ class TSUNAMI_OT_set_start(Button):
             start = new_start(scene)
             scene.collection.objects.link(start)
         matrix = start.matrix_world.copy()
-        matrix.translation = scene.cursor.location
+        matrix.translation = context.scene.cursor.location
         start.matrix_world = matrix
 
 

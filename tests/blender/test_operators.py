@@ -11,7 +11,7 @@ from tsunami.blender_addon import activity, panels
 from tsunami.blender_addon.properties import read_settings
 from tsunami.locomotion.techniques import all_settings
 from tsunami.scenes import snapshot
-from tsunami.scenes.start import start_pose
+from tsunami.scenes.start import on_ground, start_pose
 
 
 def test_unregistering_leaves_nothing(scene):
@@ -99,3 +99,27 @@ def test_start_vr_without_a_window_says_so(addon):
     with pytest.raises(RuntimeError, match=r"needs Blender's window|no VR support"):
         bpy.ops.tsunami.vr_start()
     assert activity.current is None
+
+
+def test_nothing_done_during_the_preview_is_lost(addon):
+    bpy.data.scenes.new("Another")
+    bpy.ops.mesh.primitive_plane_add(size=100)
+    bpy.ops.tsunami.preview()
+    stage = bpy.context.window.scene
+    assert stage != addon
+    addon.name = "Renamed"
+    stage.render.resolution_x, stage.cursor.location = 777, (3, 4, 0)
+    stage.world = bpy.data.worlds.new("Dusk")
+    stage.collection.objects.link(bpy.data.objects.new("Added", None))
+    copy = stage.copy().name
+    bpy.ops.tsunami.preview()
+    assert bpy.context.window.scene == addon
+    assert (addon.render.resolution_x, addon.cursor.location[:]) == (777, (3, 4, 0))
+    assert addon.world.name == "Dusk"
+    assert "Added" in addon.objects
+    assert copy in bpy.data.scenes
+
+
+def test_a_start_inside_the_default_cube_finds_one_of_its_faces(scene):
+    bpy.ops.mesh.primitive_cube_add()
+    assert on_ground(snapshot(scene), (0, 0, 0), 45)[2] in {-1, 1}

@@ -11,7 +11,8 @@ from tsunami.locomotion.errors import TsunamiError
 from tsunami.scenes import merge
 from tsunami.scenes.picture import read_parts
 from tsunami.scenes.render import render_view
-from tsunami.scenes.stage import STAGE_KEY, Stage, purge_stages, source_of
+from tsunami.scenes.stage import Stage
+from tsunami.scenes.stage_scene import STAGE_KEY, purge_stages, source_of
 from tsunami.scenes.survey import survey
 
 BEND = Bend((3, -4, 0), 1 / 250, 250, skyline=5)
@@ -212,7 +213,7 @@ def test_purging_keeps_what_the_user_added(scene):
     add("plane")
     stage = staged(scene)
     assert (stage.scene[STAGE_KEY], source_of(stage.scene), source_of(scene)) == (
-        "Scene", scene, scene,
+        scene.session_uid, scene, scene,
     )  # fmt: skip
     bpy.context.window.scene = stage.scene
     add("monkey")

@@ -25,7 +25,7 @@ def window():
 
 
 def scene(vr):
-    return module(vr, "scenes.stage").source_of(window().scene)
+    return module(vr, "scenes.stage_scene").source_of(window().scene)
 
 
 def bare_ground(size=1000):

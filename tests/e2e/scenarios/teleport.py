@@ -89,14 +89,19 @@ def with_scene_inspection(vr):
     c.bare_ground()
     c.small_desktop(vr)
     scene = bpy.context.scene
+    if not scene.vr_landmarks:
+        scene.vr_landmarks.add()
     for place in ((30, 40, 1.6), (-70, 5, 1.6)):
         landmark = scene.vr_landmarks.add()
         landmark.type, landmark.base_pose_location = "CUSTOM", place
         landmark.base_pose_angle = radians(90)
-    scene.vr_landmarks_active = len(scene.vr_landmarks) - 2
+    scene.vr_landmarks_active = 0
     with vr.viewport():
         bpy.ops.wm.xr_session_toggle()
     yield from c.settle(vr)
+    assert (c.feet(vr) - scene.camera.location.xy.to_3d()).length < 0.02
+    scene.vr_landmarks_active = len(scene.vr_landmarks) - 2
+    yield from vr.frames(8)
     assert (c.feet(vr) - Vector((30, 40, 0))).length < 0.02
     assert c.gaze(vr).angle((-1, 0, 0)) < 0.01
     yield from c.tap(vr, vr.headset.left, "stick", (0.0, 1.0))
