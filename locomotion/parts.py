@@ -28,7 +28,7 @@ def _mathutils() -> Any:
 
 
 def tree_from_lists(vertices: Vertices, triangles: Triangles) -> Any:
-    """A BVH tree made without Blender's data, which is some times slower than through a mesh."""
+    """A BVH tree made without Blender's data, at about three times the cost of one from a mesh."""
     make = _mathutils().bvhtree.BVHTree.FromPolygons
     return make(vertices.tolist(), triangles.tolist(), all_triangles=True)
 

@@ -17,7 +17,7 @@ from .world import Hit, World
 
 # A chord may be shown this far from the straight ray: an angle at the hand, plus a length.
 ALLOWED_ANGLE = radians(0.2)
-ALLOWED_GAP = 0.003  # metres
+ALLOWED_GAP = 0.005  # metres
 LEAP = 12.0  # metres of height: about the width of a street, so that the ball fits into one
 
 
@@ -34,7 +34,7 @@ def trace(
 ) -> tuple[Hit | None, list[Point]]:
     """`pick`, and the ray's curved path through the flat world, for drawing.
 
-    Where the ray is above the whole scene, the path goes straight across.
+    Where the ray is above the scene and near the cap, the path goes straight across.
     """
     path: list[Point] = []
     hit = _shoot(world, bend, start, direction, path)
@@ -92,7 +92,8 @@ def _march(  # noqa: C901 - one loop, because calls would add a good part of its
     longest = min(fold / 2, radius + 1.0)
     step = min(sqrt(16 * ALLOWED_GAP * fold), longest)
     low_skyline = cap < fold / 3
-    squeezed_from, leap_from = 0.9 * knee if low_skyline else inf, knee - 2.0
+    squeeze = (feet, knee) if low_skyline else None
+    squeezed_from, leap_from = (0.9 * knee, knee - 2.0) if low_skyline else (inf, inf)
 
     a: Sample | None = sample(0.0)
     while a is not None:
@@ -100,7 +101,9 @@ def _march(  # noqa: C901 - one loop, because calls would add a good part of its
         if path is not None and shown < cap:
             path.append((ax, ay, az))
         if shown >= top and (climb >= 0.0 or shown > lid):
-            a = _descend(sample, bend, start, a, radius, top, lid)
+            above, a = a, _descend(sample, bend, start, a, radius, top, lid)
+            if path is not None:
+                path += _through_the_sky(sample, bend, above, a)
             continue
         limit = longest
         if climb > 0.0:
@@ -109,7 +112,7 @@ def _march(  # noqa: C901 - one loop, because calls would add a good part of its
                     a = _drawn(path, sample, a, b)
                     continue
                 leap_from = 2 * (az - feet)
-            headroom = (knee if shown < squeezed_from < knee else lid) - shown
+            headroom = (knee if shown < squeezed_from < knee < lid else lid) - shown
             if climb * limit > headroom:
                 limit = headroom / climb
         elif az < bottom:
@@ -131,7 +134,6 @@ def _march(  # noqa: C901 - one loop, because calls would add a good part of its
                 if slack >= 1.0:
                     break
 
-        squeeze = (feet, knee) if low_skyline else None
         hit = cast_stretch(world, a, b, squeeze)
         if hit is not None and (hit := settle(world, sample, a, b, hit, squeeze)):
             _drawn(path, sample, a, b, hit.distance)
@@ -150,6 +152,17 @@ def _drawn(
         span = min(b[3], end) - a[3]
         path += [sample(a[3] + span * i / 8)[:3] for i in range(1, 8)]
     return b
+
+
+def _through_the_sky(sample: Sampler, bend: Bend, a: Sample, b: Sample | None) -> list[Point]:
+    """Points to draw above the scene, short of the cap, where the curve goes to infinity."""
+    highest = 0.8 * bend.cap
+    if b is not None:
+        span = b[3] - a[3]
+    else:
+        span = min(bend.reach, max(highest - a[4], 0) / max(a[5], 1e-9))
+    samples = (sample(a[3] + span * i / 32) for i in range(1, 32))
+    return [each[:3] for each in samples if each[4] < highest]
 
 
 def _leap(
@@ -172,7 +185,7 @@ def _leap(
     if touches_the_floor or dz < LEAP / 2 or b[5] <= 0:
         return None
     centre, radius = (ax + dx / 2, ay + dy / 2, az + dz / 2), hypot(dx, dy, dz) / 2 + 0.05
-    return None if world.nearest(centre, radius) else b
+    return None if world.touches(centre, radius) else b
 
 
 def _squeezed_step(allowed: float, room: float, climb: float) -> float:

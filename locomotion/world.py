@@ -16,6 +16,9 @@ from .solids import Content, Hit, Solid, Surface
 
 __all__ = ["Content", "Hit", "Solid", "Surface", "World", "finish"]
 
+# Given an infinite distance, Blender's trees report a triangle that was missed as a very far hit.
+_FAR = 1e12
+
 
 class World:
     """A snapshot of solid geometry. It holds no reference to Blender's data.
@@ -55,22 +58,26 @@ class World:
 
     def cast(self, start: Vector, direction: Vector, distance: float = math.inf) -> Hit | None:
         """The first face within `distance` along a unit `direction`, from either side."""
-        hit = self._part.cast(start, direction, distance)
+        hit = self._part.cast(start, direction, _FAR if distance > _FAR else distance)  # noqa: FURB136
         if hit is None:
             return None
         return _flipped(hit) if _dot(hit.normal, direction) > 0 else hit
 
     def cast_from_inside(self, start: Vector, direction: Vector) -> Hit | None:
         """Like `cast`, but None unless the first face is met from behind."""
-        hit = self._part.cast(start, direction, math.inf)
+        hit = self._part.cast(start, direction, _FAR)
         return _flipped(hit) if hit and _dot(hit.normal, direction) > 0 else None
 
     def nearest(self, point: Vector, radius: float) -> Hit | None:
         """The closest point of any face, if it is within `radius`."""
-        hit = self._part.nearest(point, radius)
+        hit = self._part.nearest(point, min(radius, _FAR))
         if hit is None:
             return None
         return _flipped(hit) if _dot(hit.normal, point) < _dot(hit.normal, hit.location) else hit
+
+    def touches(self, point: Vector, radius: float) -> bool:
+        """Whether any face is within `radius`."""
+        return self._part.nearest(point, radius) is not None
 
     @cached_property
     def contents(self) -> list[Content]:

@@ -53,7 +53,10 @@ def _triangles(source: Source) -> Triangles:
 
 
 def _tree(vertices: Vertices, triangles: Triangles) -> Any:
-    """Through a mesh without edges, in data of its own, which undo and saving never see."""
+    """Through a mesh without edges, in data of its own, which undo and saving never see.
+
+    Filling it makes Blender call its depsgraph handlers once more, with no updates listed.
+    """
     depsgraph = bpy.context.view_layer.depsgraph or bpy.context.evaluated_depsgraph_get()
     with bpy.data.temp_data() as data:
         mesh = data.meshes.new("Collision")

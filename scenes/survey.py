@@ -98,12 +98,30 @@ def _depsgraph(scene: Any) -> Any:
         return bpy.context.evaluated_depsgraph_get()
 
 
+def _in_hidden_collections(view_layer: Any) -> set[Any]:
+    """The depsgraph keeps these objects, because a viewport could show their collection locally."""
+    # LayerCollection.is_visible would be shorter, but is stale in a scene that no window shows.
+    layers, hidden = [(view_layer.layer_collection, True)], set()
+    for layer, visible in layers:
+        layers += [
+            (child, visible and not (child.hide_viewport or child.collection.hide_viewport))
+            for child in layer.children
+        ]
+        if not visible:
+            hidden.update(layer.collection.objects)
+    if hidden:
+        shown = (layer for layer, visible in layers if visible and not layer.exclude)
+        hidden.difference_update(*(layer.collection.objects for layer in shown))
+    return hidden
+
+
 def _gather(scene: Any) -> list[_Copies]:
-    marks = Marks(scene)
+    depsgraph, marks = _depsgraph(scene), Marks(scene)
+    hidden = _in_hidden_collections(depsgraph.view_layer)
     groups: dict[tuple[Any, ...], _Copies] = {}
     # What one object shows of one mesh is worked out once, however many instances it makes.
     known: dict[tuple[Any, ...], tuple[_Copies | None, str, tuple[float, ...]]] = {}
-    for instance in _depsgraph(scene).object_instances:
+    for instance in depsgraph.object_instances:
         shown = instance.object
         # Curves, text and metaballs come a second time, as an instance of their mesh.
         if shown.type != "MESH" or not instance.show_self:
@@ -112,7 +130,8 @@ def _gather(scene: Any) -> list[_Copies]:
         key = (shown.original, instancer, shown.data.as_pointer())
         if key not in known:
             owner = instance.parent if instance.is_instance else shown
-            group = _group(instance, instancer, marks, groups)
+            visible = owner.original not in hidden
+            group = _group(instance, instancer, marks, groups) if visible else None
             known[key] = group, owner.original.name, owner.color[:]
         group, name, colour = known[key]
         if group is not None:

@@ -1,0 +1,220 @@
+"""An independent judge of picking: a straight cast at a finely cut, bent copy of the scene.
+
+It uses only `Bend.forward`. Run this file to print the figures of docs/picking.md.
+"""
+
+import time
+from functools import cache
+
+import bpy
+import numpy as np
+
+from tsunami.locomotion import Bend, World, pick
+from tsunami.scenes.city import new_city
+
+REACH = 250.0
+TOLERANCE = 0.05  # metres, in the flat world
+
+
+@cache
+def city(size=500.0):
+    """The triangles of the test city, (n, 3, 3), read without the snapshot."""
+    scene = bpy.data.scenes.new("Brute force")
+    pieces = []
+    for obj in new_city(scene, seed=1, size=size).all_objects:
+        if obj.type == "MESH":
+            points = np.array([obj.matrix_basis @ vertex.co for vertex in obj.data.vertices])
+            pieces.append(points[[face.vertices[:] for face in obj.data.loop_triangles]])
+    bpy.data.scenes.remove(scene)
+    return np.concatenate(pieces)
+
+
+def box(low, high):
+    corners = np.array([(x, y, z) for x in (0, 1) for y in (0, 1) for z in (0, 1)])
+    quads = [(0, 1, 3, 2), (4, 6, 7, 5), (0, 4, 5, 1), (2, 3, 7, 6), (0, 2, 6, 4), (1, 5, 7, 3)]
+    faces = [face for a, b, c, d in quads for face in ((a, b, c), (a, c, d))]
+    return np.where(corners, high, low).astype(float)[faces]
+
+
+@cache
+def hills():
+    """Rolling ground with a valley 60 m deep, a 300 m tower, a bridge and poles."""
+    x, y = np.meshgrid(*[np.linspace(-260, 260, 66)] * 2, indexing="ij")
+    z = 12 * np.sin(x / 45) * np.cos(y / 60) - 60 * np.exp(-(((x - 120) / 50) ** 2))
+    p = np.stack([x, y, z], axis=-1)
+    a, b, c, d = p[:-1, :-1], p[1:, :-1], p[1:, 1:], p[:-1, 1:]
+    ground = np.concatenate([np.stack(face, axis=2) for face in ((a, b, c), (a, c, d))])
+    poles = [box((-90 + 15 * i, -40, -20), (-89.5 + 15 * i, -39.5, 22)) for i in range(8)]
+    things = [box((-120, 60, -20), (-95, 85, 300)), box((40, 40, 8), (200, 50, 11)), *poles]
+    return np.concatenate([ground.reshape(-1, 3, 3), *things])
+
+
+def world_of(triangles):
+    return World.from_arrays(triangles.reshape(-1, 3), np.arange(triangles.size // 3))
+
+
+def standing(triangles, x, y):
+    """The highest surface at x, y."""
+    return world_of(triangles).cast((x, y, 1000), (0, 0, -1)).location
+
+
+def on_a_roof(triangles):
+    level = triangles[np.ptp(triangles[:, :, 2], axis=1) < 1e-4].mean(axis=1)
+    near = level[np.hypot(level[:, 0], level[:, 1]) < 110]
+    return tuple(near[near[:, 2].argmax()])
+
+
+PLACES = {
+    "square": lambda: (city(), standing(city(), 6, -12)),
+    "street": lambda: (city(), standing(city(), 3, 80)),
+    "roof": lambda: (city(), on_a_roof(city())),
+    "hills": lambda: (hills(), standing(hills(), -60, 5)),
+    "valley": lambda: (hills(), standing(hills(), 55, -10)),
+}
+
+
+def rays(bend, count, seed=0):
+    """From a hand beside the axis: two thirds at ground within the reach, the rest anywhere."""
+    rng = np.random.default_rng(seed)
+    starts = bend.origin + rng.uniform((-0.5, -0.5, 0.9), (0.5, 0.5, 1.7), (count, 3))
+    r, turn = rng.uniform(3, bend.reach, count), rng.uniform(0, 2 * np.pi, count)
+    targets = bend.origin + np.stack([r * np.cos(turn), r * np.sin(turn), 0 * r], axis=1)
+    targets[:, 2] = 0
+    directions = bend.forward(targets) - starts
+    directions[::3] = rng.normal(size=directions[::3].shape)
+    return starts, directions / np.linalg.norm(directions, axis=1, keepdims=True)
+
+
+def with_middles(triangles):
+    return np.concatenate([triangles, (triangles + np.roll(triangles, -1, axis=1)) / 2], axis=1)
+
+
+def quartered(six):
+    return six[:, [(0, 3, 5), (3, 1, 4), (5, 4, 2), (3, 4, 5)]].reshape(-1, 3, 3)
+
+
+def sag(shown):
+    """How far the middles of the edges are from where a flat triangle has them, along each axis."""
+    return np.abs(shown[:, 3:] - with_middles(shown[:, :3])[:, 3:]).max(axis=1)
+
+
+def may_hold_the_ray(seen):
+    """`seen` is six points of each cell as the ray sees them, looking down the third axis."""
+    edges = np.roll(seen[:, :3, :2], -1, axis=1) - seen[:, :3, :2]
+    axes = np.stack([-edges[..., 1], edges[..., 0]], axis=1)
+    spans = np.concatenate([seen, seen[..., :2] @ axes], axis=2)
+    margin = 2 * sag(spans) + 1e-9
+    apart = spans.min(axis=1) > margin
+    apart[:, 2] = False
+    return ~(apart | (spans.max(axis=1) < -margin)).any(axis=1)
+
+
+def brute_force(triangles, bend, starts, directions):
+    """The flat point that each ray hits first, or NaN.
+
+    The mesh is cut into cells of 4 cm or less and bent. To save memory, a cell is dropped as soon
+    as it is clearly off the ray.
+    """
+    while (long := np.ptp(triangles, axis=1).max(axis=1) > 40).any():
+        triangles = np.concatenate([triangles[~long], quartered(with_middles(triangles[long]))])
+    shown = bend.forward(with_middles(triangles))
+    centres = shown.mean(axis=1)
+    radii = np.linalg.norm(shown - centres[:, None], axis=2).max(axis=1)
+    radii += 2 * np.linalg.norm(sag(shown), axis=1)
+    side = np.cross(directions, (1e-3, 0, 1))
+    side /= np.linalg.norm(side, axis=1, keepdims=True)
+    frames = np.stack([side, np.cross(directions, side), directions], axis=2)
+
+    near = []
+    for start, frame in zip(starts, frames, strict=True):
+        u, v, t = ((centres - start) @ frame).T
+        near.append(np.flatnonzero((u * u + v * v < radii * radii) & (t > -radii)))
+    ray = np.repeat(np.arange(len(starts)), list(map(len, near)))
+    cells = triangles[np.concatenate(near)]
+    for _ in range(10):
+        six = with_middles(cells)
+        kept = may_hold_the_ray((bend.forward(six) - starts[ray, None]) @ frames[ray])
+        cells, ray = quartered(six[kept]), np.repeat(ray[kept], 4)
+
+    seen = (bend.forward(cells) - starts[ray, None]) @ frames[ray]
+    b, c = np.roll(seen, -1, axis=1), np.roll(seen, -2, axis=1)
+    weights = b[..., 0] * c[..., 1] - b[..., 1] * c[..., 0]
+    with np.errstate(divide="ignore", invalid="ignore"):
+        weights /= weights.sum(axis=1, keepdims=True)
+        distance = (weights * seen[..., 2]).sum(axis=1)
+    hits = np.flatnonzero((weights > -1e-3).all(axis=1) & (distance > 0))
+    found = np.full((len(starts), 3), np.nan)
+    for i in hits[np.argsort(-distance[hits])]:
+        found[ray[i]] = weights[i] @ cells[i]
+    return found
+
+
+def errors(world, bend, starts, directions, truth):
+    """Metres between each pick and the truth: 0 if both miss, infinite if only one does."""
+    hits = [pick(world, bend, *ray) for ray in zip(starts, directions, strict=True)]
+    picked = np.array([hit.location if hit else (np.nan,) * 3 for hit in hits])
+    apart = np.nan_to_num(np.linalg.norm(picked - truth, axis=1), nan=np.inf)
+    return np.where(np.isnan(picked[:, 0]) & np.isnan(truth[:, 0]), 0, apart)
+
+
+def exact_errors(place, count, **shape):
+    triangles, feet = PLACES[place]()
+    bend = Bend(feet, 1 / REACH, REACH, **shape)
+    starts, directions = rays(bend, count)
+    truth = brute_force(triangles, bend, starts, directions)
+    return errors(world_of(triangles), bend, starts, directions, truth), truth
+
+
+def thesis_errors(place, count):
+    """The Bezier ray against the thesis's own picture, for rays that hit within the reach."""
+    triangles, feet = PLACES[place]()
+    bend = Bend(feet, 1 / REACH, REACH, thesis_form=True)
+    starts, directions = rays(bend, count)
+    uncut = Bend(feet, bend.curvature, 10 * REACH, thesis_form=True)
+    truth = brute_force(triangles, uncut, starts, directions)
+    within = np.hypot(*(truth - feet)[:, :2].T) < REACH
+    return errors(world_of(triangles), bend, starts[within], directions[within], truth[within])
+
+
+def microseconds(place, bends, count=500):
+    """A pick with each bend, aimed at ground in the first one's picture. The best of 15 turns."""
+    triangles, _ = PLACES[place]()
+    world, best = world_of(triangles), [np.inf] * len(bends)
+    starts, directions = (np.delete(each, np.s_[::3], 0) for each in rays(bends[0], count))
+    aims = list(zip(starts.tolist(), directions.tolist(), strict=True))
+    for _ in range(15):
+        for i, bend in enumerate(bends):
+            began = time.perf_counter()
+            for start, direction in aims:
+                pick(world, bend, start, direction)
+            best[i] = min(best[i], (time.perf_counter() - began) / len(aims) * 1e6)
+    return best
+
+
+def _row(place, picker, apart):
+    median, p95 = np.percentile(apart, (50, 95), method="nearest")
+    agree = (apart <= TOLERANCE).mean()
+    print(
+        f"| {place} | {picker} | {len(apart)} | {agree:.2%} | {median:.4f} | {p95:.4f} |",
+        flush=True,
+    )
+
+
+def report(count=1000):
+    print("| Place | Picker | Rays | Within 5 cm | Median (m) | 95th percentile (m) |")
+    for place in PLACES:
+        for skyline in (None, 5):
+            apart = [exact_errors(place, count, skyline=skyline, exponent=p)[0] for p in (2, 3, 4)]
+            _row(place, f"exact, skyline {skyline}", np.concatenate(apart))
+        _row(place, "Bezier", thesis_errors(place, count))
+    print("| Place | Skyline | Exact (us) | Bezier (us) | Ratio |")
+    for place in ("square", "street", "roof"):
+        shape = (PLACES[place]()[1], 1 / REACH, REACH)
+        for skyline in (None, 5):
+            bends = [Bend(*shape, skyline=skyline), Bend(*shape, thesis_form=True)]
+            exact, thesis = microseconds(place, bends)
+            print(f"| {place} | {skyline} | {exact:.0f} | {thesis:.0f} | {exact / thesis:.2f} |")
+
+
+if __name__ == "__main__":
+    report()
