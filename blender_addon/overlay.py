@@ -6,13 +6,16 @@ import math
 from functools import cache
 from weakref import WeakKeyDictionary
 
+import bpy
 import gpu
 from mathutils import Matrix
 
 from ..locomotion.models import Mesh
-from ..locomotion.shapes import GREEN, RED, WHITE, Line, Marker, Model, Shape
+from ..locomotion.shapes import GREEN, RED, WHITE, Board, Line, Marker, Model, Shape
 from ..locomotion.technique import Step
 from . import backdrop, paint
+from .board import draw_board, plate
+from .showing import Showing
 
 INK = (0.03, 0.05, 0.07, 0.85)
 RING_RADIUS, RING_ANGLE = 0.4, math.radians(1.3)  # metres, or as seen where that is larger
@@ -36,7 +39,7 @@ class Overlay:
         self._step, self._unit, self._sky, self._lines = step, unit, sky, None
         self._shapes = more + step.shapes
 
-    def draw(self) -> None:
+    def draw(self, showing: Showing) -> None:
         """Once for each eye. Before the first step the view is dark."""
         step = self._step
         gpu.state.blend_set("ALPHA")
@@ -45,23 +48,28 @@ class Overlay:
             with gpu.matrix.push_pop():
                 gpu.matrix.scale_uniform(1 / self._unit)
                 if step is not None:
-                    self._draw_step(step)
+                    self._draw_world(step, showing)
+                    self._draw_shapes()
                 gpu.state.depth_test_set("NONE")
                 if fade := step.fade if step else 1:
                     backdrop.draw_fade(fade)
                 if self.notice:
-                    gpu.matrix.load_matrix(Matrix.Translation((0, 0, -20)))
+                    gpu.matrix.load_matrix(Matrix.Translation((0, 0, -30)))
                     _caption(self.notice, 0)
         finally:
             gpu.state.blend_set("NONE")
             gpu.state.depth_test_set("NONE")
 
-    def _draw_step(self, step: Step) -> None:
-        gpu.state.depth_test_set("LESS_EQUAL")
-        if step.bend is not None:
+    def _draw_world(self, step: Step, showing: Showing) -> None:
+        gpu.state.depth_test_set("NONE" if showing.draws else "LESS_EQUAL")
+        if step.bend is not None and not showing.draws:
             backdrop.draw_band(step.bend)
         if self._sky:
             backdrop.draw_sky()
+        showing.draw()
+
+    def _draw_shapes(self) -> None:
+        gpu.state.depth_test_set("LESS_EQUAL")
         gpu.state.depth_mask_set(True)
         for shape in self._shapes:
             if isinstance(shape, Model):
@@ -78,6 +86,8 @@ class Overlay:
         for shape in self._shapes:
             if isinstance(shape, Marker):
                 _draw_marker(shape, view.inverted())
+            elif isinstance(shape, Board):
+                draw_board(shape)
 
     def _draw_model(self, model: Model) -> None:
         if model.mesh not in self._meshes:
@@ -85,6 +95,16 @@ class Overlay:
         with gpu.matrix.push_pop():
             gpu.matrix.multiply_matrix(Matrix.LocRotScale(*model.pose, (model.scale,) * 3))
             paint.draw_coloured(self._meshes[model.mesh])
+
+
+def draw_in_viewport(showing: Showing, scene: bpy.types.Scene) -> None:
+    """The scene alone, in a desktop view."""
+    if showing.draws:
+        with gpu.matrix.push_pop():
+            gpu.matrix.scale_uniform(1 / scene.unit_settings.scale_length)
+            showing.draw()
+        gpu.state.blend_set("NONE")
+        gpu.state.depth_test_set("NONE")
 
 
 def _draw_marker(marker: Marker, eye: Matrix) -> None:
@@ -113,10 +133,7 @@ def _draw_marker(marker: Marker, eye: Matrix) -> None:
 def _caption(text: str, y: float) -> None:
     height = 1.7
     width = paint.text_width(text) * height
-    with gpu.matrix.push_pop():
-        gpu.matrix.translate((0, y + 0.35 * height, 0))
-        gpu.matrix.scale((width / 2 + 0.5, 0.7 * height, 1))
-        paint.draw_plain(_plate(), INK)
+    plate(0, y + 0.35 * height, width / 2 + 0.5, 0.7 * height, INK)
     paint.draw_text(text, -width / 2, y, height, WHITE)
 
 
@@ -148,8 +165,3 @@ def _cross() -> gpu.types.GPUBatch:
         for side in (1, -1):
             shape.polygon([(side * a, b), (side * b, a), (-side * a, -b), (-side * b, -a)], colour)
     return shape.batch()
-
-
-@cache
-def _plate() -> gpu.types.GPUBatch:
-    return paint.plain_batch("TRI_STRIP", [(-1, -1, 0), (1, -1, 0), (-1, 1, 0), (1, 1, 0)])

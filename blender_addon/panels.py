@@ -15,6 +15,7 @@ from ..scenes.marks import SURFACE_KEY
 from ..scenes.ray_markers import ray_objects
 from ..scenes.stage_scene import source_of
 from . import activity, preview, vr
+from .look import SHADER
 from .properties import shown_key
 
 LISTED = 6  # the heaviest objects of a collision report
@@ -47,7 +48,11 @@ class TSUNAMI_PT_main(Panel):
                 layout.prop(scene.tsunami, "use_in_vr")
         if activity.current and activity.current.showing.loading:
             progress = activity.current.showing.progress
-            layout.progress(factor=progress, text=f"Loading {progress:.0%}")
+            row = layout.row(align=True)
+            row.progress(factor=progress, text=f"Loading {progress:.0%}")
+            row.operator(
+                "tsunami.preview" if preview.running() else "tsunami.vr_stop", text="Cancel"
+            )
         if activity.problem:
             box = layout.box()
             row = box.row()
@@ -92,6 +97,26 @@ class TSUNAMI_PT_technique(Panel):
                     column.prop(group, shown_key(setting))
         if body := _section(layout, "Controls"):
             _controls(body, technique)
+
+
+class TSUNAMI_PT_drawing(Panel):
+    bl_label = "Drawing"
+
+    def draw(self, context: bpy.types.Context) -> None:
+        layout = self.layout
+        layout.use_property_split, layout.use_property_decorate = True, False
+        layout.prop(source_of(context.scene).tsunami, "display")
+        showing = activity.current and activity.current.showing
+        if not showing or showing.way is None:
+            return
+        kind = "the shader" if showing.way.kind == SHADER else "Geometry Nodes"
+        paragraph(context, layout, f"Using {kind} for {showing.triangles:,} triangles.")
+        if showing.way.kind == SHADER and context.space_data.shading.type != "SOLID":
+            paragraph(context, layout, "It shows textures, but not full materials.")
+        if showing.way.staged and context.window == showing.window and not preview.running():
+            paragraph(context, layout, f"To keep {showing.objects:,} objects fast, this is a copy.")
+        if showing.way.staged and context.window == showing.window:
+            layout.operator("tsunami.edit_in_window", icon="WINDOW")
 
 
 class TSUNAMI_PT_collision(Panel):
@@ -155,5 +180,11 @@ def _mark_row(layout: bpy.types.UILayout, owner: Any, target: str, icon: str) ->
 
 
 register, unregister = bpy.utils.register_classes_factory(
-    (TSUNAMI_PT_main, TSUNAMI_PT_preview, TSUNAMI_PT_technique, TSUNAMI_PT_collision)
+    (
+        TSUNAMI_PT_main,
+        TSUNAMI_PT_preview,
+        TSUNAMI_PT_technique,
+        TSUNAMI_PT_drawing,
+        TSUNAMI_PT_collision,
+    )
 )

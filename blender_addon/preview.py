@@ -15,19 +15,22 @@ from ..locomotion.teleport import SLOPE_LIMIT
 from ..scenes.start import on_ground, start_pose
 from . import activity, backdrop
 from .borrowed import Borrowed
+from .look import Look
+from .overlay import draw_in_viewport
 from .properties import read_settings
 from .showing import Showing
 
-INTERVAL = 0.1  # seconds between looks for edits
+INTERVAL = 0.11  # seconds between looks for edits
 STEP_UP = 3.0  # metres that a dragged handle climbs; it passes through anything taller
 
 
 class Preview(activity.Activity):
     def __init__(self, window: bpy.types.Window, space: bpy.types.SpaceView3D | None) -> None:
-        self.showing = Showing(window)
         self._space = space.as_pointer() if space else None
+        self.showing = Showing(window, self._look, in_vr=False)
         self._clip = Borrowed(self._find_space)
         self._view = Borrowed(lambda: (space := self._find_space()) and space.region_3d)
+        self._last_look = self._look()
         self._placed = False
         self._end_drawing = activity.draw_handler(self._draw, "WINDOW")
 
@@ -40,9 +43,10 @@ class Preview(activity.Activity):
         if self.showing.left:
             activity.stop()
             return
-        # Blender evaluates only the scenes in a window, and so would not tell of edits.
-        self.showing.layer.depsgraph.update()
-        world = self.showing.world
+        world, look = self.showing.world, self._look()
+        if look != self._last_look:
+            self._last_look = look
+            activity.redraw()
         self.showing.work()
         if self.showing.loading:
             activity.redraw()
@@ -92,6 +96,10 @@ class Preview(activity.Activity):
                 view_rotation=Euler((tilt, 0, 0)).to_quaternion(),
             )
 
+    def _look(self) -> Look:
+        space = self._find_space()
+        return Look.of(space and space.shading)
+
     def _find_space(self) -> bpy.types.SpaceView3D | None:
         areas = (area for screen in bpy.data.screens for area in screen.areas)
         spaces = (space for area in areas for space in area.spaces)
@@ -100,6 +108,7 @@ class Preview(activity.Activity):
     def _draw(self) -> None:
         window, bend = bpy.context.window, self.showing.bend
         if bend is not None and window == self.showing.window:
+            draw_in_viewport(self.showing, window.scene)
             with gpu.matrix.push_pop():
                 gpu.matrix.scale_uniform(1 / window.scene.unit_settings.scale_length)
                 backdrop.draw_rim(bend)

@@ -38,6 +38,17 @@ class TsunamiSettings(bpy.types.PropertyGroup):
             default=next(iter(TECHNIQUES)),
             update=_changed,
         ),
+        "display": EnumProperty(
+            name="Draw With",
+            description="How the bent world is drawn",
+            items=[
+                ("auto", "Automatic", "Choose by the scene's size and the viewport's shading"),
+                ("shader", "Shader", "Fast at any size. It looks like Solid shading"),
+                ("nodes", "Geometry Nodes", "With full materials, but slow in large scenes"),
+            ],
+            options=set(),
+            update=_changed,
+        ),
         "use_in_vr": BoolProperty(
             name="Tsunami Controls",
             description="Use Tsunami's techniques in VR. Turn off for Blender's own navigation",
@@ -68,7 +79,7 @@ def copy_settings(source: bpy.types.Scene, target: bpy.types.Scene) -> None:
     """Give one scene the settings of another, without calling the listeners."""
     paused, listeners[:] = listeners[:], []
     try:
-        for key in ("technique", "use_in_vr", *all_settings()):
+        for key in ("technique", "display", "use_in_vr", *all_settings()):
             if (value := getattr(source.tsunami, key)) != getattr(target.tsunami, key):
                 setattr(target.tsunami, key, value)
     finally:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Generator
+from collections.abc import Callable
 
 import bpy
 
@@ -11,32 +11,43 @@ from ..locomotion.bend import Bend
 from ..locomotion.errors import TsunamiError
 from ..locomotion.world import World
 from ..scenes.collision import snapshot_steps
-from ..scenes.picture import read_parts
+from ..scenes.picture import Part, read_parts
+from ..scenes.sheets import sheet_steps
 from ..scenes.stage import Stage
-from ..scenes.stage_scene import rescue_additions, source_of
+from ..scenes.stage_scene import EmptyStage, rescue_additions, source_of
+from ..scenes.steps import Steps, between
 from ..scenes.survey import survey
 from .edits import Edits
+from .look import NODES, Look, Way, choose
 from .node_display import NodeDisplay
 from .properties import copy_settings
+from .shader_display import ShaderDisplay
 
 LOADING_SLICE = 0.2  # seconds of loading between two redraws
+CHECK_EVERY = 0.1  # seconds between looks for edits and for another shading
 
 
 class Showing:
-    """It holds no reference to the user's data, which undo would invalidate."""
+    """It holds no reference to the user's scene, which undo would invalidate."""
 
-    def __init__(self, window: bpy.types.Window) -> None:
-        scene = source_of(window.scene)
+    def __init__(
+        self, window: bpy.types.Window, shading: Callable[[], Look], *, in_vr: bool
+    ) -> None:
         self._window = window.as_pointer()
-        self._scene_uid = scene.session_uid
+        self._scene_uid = source_of(window.scene).session_uid
         self._layer_name = window.view_layer.name
-        self._stage: Stage | None = None
-        self._display: NodeDisplay | None = None
-        self._loading: Generator[float, None, None] | None = None
-        self._staged_before_save = False
+        self._shading, self._in_vr = shading, in_vr
+        self._stage: EmptyStage | None = None
+        self._loading: Steps[None] | None = None
+        self._look: Look | None = None
+        self._staged = self._staged_before_save = False
+        self._next_check = 0.0
+        self.display: NodeDisplay | ShaderDisplay | None = None
+        self.way: Way | None = None
         self.world: World | None = None
-        self.progress = 0.0
         self.bend: Bend | None = None
+        self.triangles = self.objects = 0
+        self.progress = 0.0
         self._reload()
 
     @property
@@ -68,13 +79,18 @@ class Showing:
             return True
         return bool(window.scene == self.scene and window.view_layer != self.layer)
 
+    @property
+    def draws(self) -> bool:
+        """Whether `draw` draws the scene now, so that Blender must not."""
+        shader = isinstance(self.display, ShaderDisplay)
+        return shader and (self.bend is not None or bool(self.way and self.way.flat_too))
+
     def work(self) -> None:
         """Load for a moment, if there is anything to load."""
-        if self._stage is not None:
-            rescue_additions(self._stage.scene)
-        closed = self._display is None and not self.loading
-        if closed or self.edits.due(self.scene, self.layer):
-            self._reload()
+        if time.perf_counter() > self._next_check:
+            self._next_check = time.perf_counter() + CHECK_EVERY
+            if self._outdated():
+                self._reload()
         if self._loading is not None:
             end = time.perf_counter() + LOADING_SLICE
             for progress in self._loading:
@@ -85,13 +101,23 @@ class Showing:
 
     def show(self, bend: Bend | None, coming: Bend | None, *, dark: bool = False) -> None:
         """Show a bend or the flat scene. In the `dark`, a long frame goes unnoticed."""
-        if self._display is None or self._stage is None:
+        if self.display is None or self.way is None:
             return
         if coming := coming or bend:
-            self._display.prepare(coming, hurry=dark or bend is not None)
-        self._display.show(bend)
+            self.display.prepare(coming, hurry=dark or bend is not None)
+        self.display.show(bend)
         self.bend = bend
-        self._turn_window(to_stage=bend is not None)
+        staged = self.way.staged or (self.way.kind == NODES and bend is not None)
+        if staged != self._staged:
+            self._turn_window(to_stage=staged)
+
+    def draw(self) -> None:
+        """From a draw handler, with matrices that take metres."""
+        if isinstance(self.display, ShaderDisplay):
+            if self.draws:
+                self.display.draw()
+            else:
+                self.display.upload()
 
     def share_settings(self, changed: bpy.types.Scene) -> None:
         """While the stage is the window's scene, scripts find the settings there too."""
@@ -102,8 +128,7 @@ class Showing:
                 copy_settings(self.scene, self._stage.scene)
 
     def before_save(self) -> None:
-        window = self.window
-        self._staged_before_save = window is not None and window.scene != source_of(window.scene)
+        self._staged_before_save = self._staged
         if self._stage is not None:
             self._stage.hand_back()
         self._turn_window(to_stage=False)
@@ -113,32 +138,75 @@ class Showing:
 
     def close(self) -> None:
         """Give the window back and drop the picture. `work` would load it again."""
-        self._turn_window(to_stage=False)
-        if self._stage is not None:
-            self._stage.remove()
-        self._stage = self._display = self._loading = self.bend = None
+        self._drop_stage()
+        self.display = self.way = self._loading = self.bend = None
+        self._next_check = 0
+
+    def _outdated(self) -> bool:
+        if self._stage is not None and self._staged:
+            rescue_additions(self._stage.scene)
+            # Blender evaluates only the scenes in a window, and so would not tell of edits.
+            self.layer.depsgraph.update()
+        if self.edits.due(self.scene, self.layer):
+            return True
+        if self.loading or self._look is None or self.way is None:
+            return not self.loading
+        old, self._look = self._look, self._shading()
+        if isinstance(self.display, ShaderDisplay) and old != self._look:
+            self.display.light(self._look)
+            if old.colouring != self._look.colouring:
+                return True
+        return self._choose(self._look) != self.way
+
+    def _choose(self, look: Look) -> Way:
+        wish = self.scene.tsunami.display
+        return choose(wish, look, self.triangles, self.objects, in_vr=self._in_vr)
 
     def _reload(self) -> None:
         self._loading = self._load()
         self.progress = next(self._loading)
 
-    def _load(self) -> Generator[float, None, None]:
+    def _load(self) -> Steps[None]:
+        staged = self._staged
         self._turn_window(to_stage=False)
         sources = survey(self.scene)
         self.edits = Edits(self.scene, self.layer)
         parts, steps = read_parts(sources), snapshot_steps(sources)
+        self.objects = sum(len(part.matrices) for part in parts)
+        self.triangles = sum(len(part.matrices) * len(part.triangles) for part in parts)
+        self._turn_window(to_stage=staged)
         yield 0  # from here on, the user may edit
-        world = yield from steps
-        self._turn_window(to_stage=False)
-        if self._stage is None:
-            self._stage = Stage(self.scene)
-        else:
+        world = yield from between(0, 0.5, steps)
+        yield from between(0.5, 1, self._load_picture(parts))
+        self.world = world
+
+    def _load_picture(self, parts: list[Part]) -> Steps[None]:
+        look = self._shading()
+        way = self._choose(look)
+        sheets = [] if way.kind == NODES else (yield from sheet_steps(parts, look.colouring))
+        kind = Stage if way.kind == NODES else EmptyStage if way.staged else None
+        if kind is None or type(self._stage) is not kind:
+            self._drop_stage()
+            self._stage = kind(self.scene) if kind else None
+        if self._stage is not None:
             self._stage.refresh(self.scene)
-        copy_settings(self.scene, self._stage.scene)
-        self._display, self.world = NodeDisplay(self._stage, parts), world
+            copy_settings(self.scene, self._stage.scene)
+        if isinstance(self._stage, Stage):
+            self.display = NodeDisplay(self._stage, parts)
+        else:
+            self.display = ShaderDisplay(sheets, look, dim=self._in_vr)
+        self._look, self.way = look, way
+        self.show(None, None)
+
+    def _drop_stage(self) -> None:
+        self._turn_window(to_stage=False)
+        if self._stage is not None:
+            self._stage.remove()
+        self._stage = None
 
     def _turn_window(self, *, to_stage: bool) -> None:
         window = self.window
+        self._staged = to_stage and self._stage is not None
         if window is None or self._stage is None:
             return
         if to_stage and window.scene == self.scene:

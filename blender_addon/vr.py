@@ -9,14 +9,15 @@ import bpy
 
 from ..locomotion.bend import Point
 from ..locomotion.errors import TsunamiError
-from ..locomotion.player import Player
+from ..locomotion.player import Guide, Player
 from ..locomotion.technique import Step
 from ..locomotion.techniques import technique_named
 from ..locomotion.teleport import SLOPE_LIMIT
-from ..scenes.stage_scene import source_of
+from ..scenes.stage_scene import is_staged, source_of
 from ..scenes.start import on_ground, start_pose
 from . import activity, xr_input
-from .overlay import Overlay
+from .look import Look
+from .overlay import Overlay, draw_in_viewport
 from .properties import listeners, read_settings
 from .runtime import why_no_session
 from .showing import Showing
@@ -35,6 +36,7 @@ class VrLoop(activity.Activity):
     def __init__(self, showing: Showing, *, at_landmark: bool) -> None:
         self.showing = showing
         self.player: Player | None = None
+        self.guide: Guide | None = None
         self.step: Step | None = None
         self._view = XrView()
         scene = showing.scene
@@ -46,7 +48,10 @@ class VrLoop(activity.Activity):
         self._active = self._drawn = False
         self._new_settings = True
         self._last_time = time.perf_counter()
-        self._end_drawing = activity.draw_handler(self._draw, "XR")
+        self._handlers = [
+            activity.draw_handler(self._draw, "XR"),
+            activity.draw_handler(self._draw_at_desk, "WINDOW"),
+        ]
 
     def tick(self, context: bpy.types.Context) -> None:
         if not session_running(context):
@@ -77,9 +82,7 @@ class VrLoop(activity.Activity):
         state, unit = context.window_manager.xr_session_state, scene.unit_settings.scale_length
         if not self._active:
             if not xr_input.activate(context, xr_input.SET):
-                raise TsunamiError(
-                    "This session began without Tsunami. Stop VR and start again."
-                )
+                raise TsunamiError("This session began without Tsunami. Stop VR and start again.")
             self._active = True
         if self._view.new_landmark():
             self._start = self._view.landmark(scene)
@@ -88,10 +91,11 @@ class VrLoop(activity.Activity):
             return
         frame = self._controllers.read(context, unit, elapsed)
         hands = player.controllers(frame)
-        self.step = step = player.step(frame)
+        self.step = step = self.guide.step(player, frame) if self.guide else player.step(frame)
         coming = player.coming_bend
         self.showing.show(step.bend, coming, dark=step.fade == 1 and step.bend is None)
         self._view.light_by_day()
+        self._view.hide_scene(self.showing.draws)
         self._overlay.update(step, hands, unit, sky=_wants_sky())
         self._controllers.pulse(context, step.pulses, elapsed)
         self._view.see_all(player.world, step.rig.position, coming or step.bend)
@@ -120,12 +124,18 @@ class VrLoop(activity.Activity):
     def _follow_window(self, context: bpy.types.Context) -> None:
         """The headset shows whichever scene its window does."""
         self.showing.close()
-        self.showing = Showing(context.window)
+        self.showing = _showing(context.window)
         self._start, self._new_settings = start_pose(self.showing.scene), True
 
     def _draw(self) -> None:
         self._drawn = True
-        self._overlay.draw()
+        self._overlay.draw(self.showing)
+
+    def _draw_at_desk(self) -> None:
+        """A stage is empty, so draw the scene there too."""
+        context = bpy.context
+        if is_staged(context.scene) and not context.space_data.mirror_xr_session:
+            draw_in_viewport(self.showing, context.scene)
 
     def settings_changed(self) -> None:
         self._new_settings = True
@@ -145,7 +155,8 @@ class VrLoop(activity.Activity):
         super().after_save()
 
     def close(self) -> None:
-        self._end_drawing()
+        for end in self._handlers:
+            end()
         self._view.close()
         super().close()
         _hand_back()
@@ -155,6 +166,10 @@ def _hand_back() -> None:
     if session_running(context := bpy.context):
         xr_input.activate(context, xr_input.STOCK_SET)
         context.window_manager.xr_session_state.reset_to_base_pose(context)
+
+
+def _showing(window: bpy.types.Window) -> Showing:
+    return Showing(window, lambda: Look.of(session_settings().shading), in_vr=True)
 
 
 def _wants_sky() -> bool:
@@ -176,7 +191,7 @@ def start(context: bpy.types.Context) -> None:
         raise TsunamiError("VR needs Blender's window. Start Blender without --background.")
     activity.stop()
     technique_named(context.scene.tsunami.technique)
-    showing = Showing(context.window)
+    showing = _showing(context.window)
     if not session_running(context):
         if context.window_manager.xr_session_state is not None:
             raise TsunamiError("The last VR session is still closing. Try again in a moment.")
@@ -221,7 +236,7 @@ def _take_over(*, at_landmark: bool) -> None:
     if not isinstance(activity.current, VrLoop) and source_of(window.scene).tsunami.use_in_vr:
         try:
             activity.stop()
-            _run(VrLoop(Showing(window), at_landmark=at_landmark))
+            _run(VrLoop(_showing(window), at_landmark=at_landmark))
         except Exception as error:  # noqa: BLE001
             activity.fail(error)
 

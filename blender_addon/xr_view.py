@@ -18,6 +18,7 @@ BASE_POSE = ("base_pose_type", "base_pose_location", "base_pose_angle")
 ESSENTIAL = dict.fromkeys(
     ("use_absolute_tracking", "use_positional_tracking", "show_custom_overlays"), True
 )
+WITH_FACES = [f"show_object_viewport_{each}" for each in ("mesh", "curve", "surf", "meta", "font")]
 SETTLING_FRAMES = 2  # until poses are reported under new settings
 
 
@@ -36,6 +37,8 @@ class XrView:
             clip_start=NEAR_CLIP,
             clip_end=LEAST_FAR_CLIP,
         )
+        self._shown = {key: getattr(session_settings(), key) for key in WITH_FACES}
+        self._hidden = False
         self._centre()
 
     def new_landmark(self) -> bool:
@@ -86,6 +89,12 @@ class XrView:
         far *= 1.1 * math.hypot(1, bend.rim_slope if bend else 0)
         if far > self.settings.ours["clip_end"]:
             self.settings.set(clip_end=1.25 * far)
+
+    def hide_scene(self, hidden: bool) -> None:
+        """Keep Blender from drawing what the shader draws."""
+        if hidden != self._hidden:
+            self._hidden = hidden
+            self.settings.set(**{key: not hidden and self._shown[key] for key in WITH_FACES})
 
     def light_by_day(self) -> None:
         """Solid's default light turns with the head, and leaves the ground dark when one looks up.

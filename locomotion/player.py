@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from typing import Protocol
 
 from .bend import Bend
 from .frame import PRESS, Frame, Presses
@@ -18,6 +19,12 @@ LONGEST_FRAME = 0.1  # seconds; a stall drops the rest
 EYE_HEIGHT = 1.65
 # Where a runtime knows no floor, heights count from the head's first position.
 LOWEST_HEAD, SURELY_ABOVE_FLOOR = 0.5, 1.1
+
+
+class Guide(Protocol):
+    """Something that leads the user, such as a study. It steps the player, or holds it still."""
+
+    def step(self, player: Player, frame: Frame) -> Step: ...
 
 
 class Player:

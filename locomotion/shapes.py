@@ -34,4 +34,30 @@ class Model(NamedTuple):
     scale: float = 1
 
 
-Shape = Line | Marker | Model
+class Row(NamedTuple):
+    """Text that is too long for a board wraps."""
+
+    text: str
+    value: str = ""  # on the right
+    colour: Colour = WHITE
+    chosen: bool = False
+
+
+class Board(NamedTuple):
+    """A panel of text, centred on a pose and facing its +Z. Nothing hides it."""
+
+    pose: Pose
+    title: str
+    rows: Sequence[Row]
+    footer: str = ""
+    width: float = 1.3  # metres
+
+    @staticmethod
+    def facing(head: Pose, distance: float = 1.5) -> Pose:
+        """In front of a face, and level unless the face looks steeply up or down."""
+        steep = abs(head.direction.z) > 0.7
+        rotation = head.rotation if steep else Pose.pointing(head.position, head.direction).rotation
+        return Pose(head.position + head.direction * distance, rotation)
+
+
+Shape = Line | Marker | Model | Board

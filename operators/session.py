@@ -53,6 +53,17 @@ class TSUNAMI_OT_preview(Button):
             raise TsunamiError(activity.problem)
 
 
+class TSUNAMI_OT_edit_in_window(Button):
+    """Open your scene in a second window. What you change there shows here too"""
+
+    bl_idname = "tsunami.edit_in_window"
+    bl_label = "Edit in New Window"
+
+    def run(self, context: bpy.types.Context, scene: bpy.types.Scene) -> None:
+        bpy.ops.wm.window_new_main()
+        context.window_manager.windows[-1].scene = scene
+
+
 class TSUNAMI_OT_dismiss(Button):
     """Hide this message"""
 
@@ -64,4 +75,10 @@ class TSUNAMI_OT_dismiss(Button):
         activity.problem = ""
 
 
-CLASSES = (TSUNAMI_OT_vr_start, TSUNAMI_OT_vr_stop, TSUNAMI_OT_preview, TSUNAMI_OT_dismiss)
+CLASSES = (
+    TSUNAMI_OT_vr_start,
+    TSUNAMI_OT_vr_stop,
+    TSUNAMI_OT_preview,
+    TSUNAMI_OT_edit_in_window,
+    TSUNAMI_OT_dismiss,
+)

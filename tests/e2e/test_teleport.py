@@ -3,8 +3,10 @@
 import pytest
 
 
-def test_a_long_teleport_in_a_new_city(rig):
-    rig.run("scenarios/teleport.py", "long_teleport")
+@pytest.mark.parametrize(("display", "backend"), [("auto", "vulkan"), ("nodes", "opengl")])
+def test_a_long_teleport_in_a_new_city(rig, display, backend):
+    options = {"display": display, "prefix": f"{display}-"}
+    rig.run("scenarios/teleport.py", "long_teleport", backend=backend, **options)
 
 
 @pytest.mark.parametrize(
@@ -22,8 +24,9 @@ def test_edits_while_vr_runs(rig):
     rig.run("scenarios/teleport.py", "edits", pictures=False)
 
 
-def test_saving_undoing_loading_and_disabling_mid_bend(rig):
-    rig.run("scenarios/safety.py", "save_undo_load", pictures=False)
+@pytest.mark.parametrize("display", ["shader", "nodes"])
+def test_saving_undoing_loading_and_disabling_mid_bend(rig, display):
+    rig.run("scenarios/safety.py", "save_undo_load", pictures=False, display=display)
 
 
 def test_faults_give_the_view_back_and_are_told_once(rig):

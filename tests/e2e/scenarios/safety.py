@@ -13,20 +13,20 @@ def _bent(vr):
     assert c.loop(vr).step.bend
 
 
-def _prepare(vr, shading):
+def _prepare(vr, display):
     c.bare_ground()
     c.small_desktop(vr)
     # By name the stage would come first, and a file saved while it shows would open on it.
     bpy.context.scene.name = "Zoo"
     bpy.data.scenes.new("Attic")
+    bpy.context.scene.tsunami.display = display
     with vr.viewport():
-        bpy.context.space_data.shading.type = shading
         bpy.ops.ed.undo_push(message="Ground")
     return c.inventory()
 
 
-def save_undo_load(vr, shading="SOLID"):
-    before = _prepare(vr, shading)
+def save_undo_load(vr, display):
+    before = _prepare(vr, display)
     yield from _bent(vr)
     with vr.viewport():
         bpy.ops.wm.save_as_mainfile(filepath="/tmp/bent.blend", copy=True)
@@ -59,8 +59,8 @@ def save_undo_load(vr, shading="SOLID"):
     assert c.inventory() == before
 
 
-def faults(vr, shading="SOLID"):
-    before = _prepare(vr, shading)
+def faults(vr, display="nodes"):
+    before = _prepare(vr, display)
     vr.expect_traceback("ZeroDivisionError")
     for owner, method in (
         (lambda: c.loop(vr).player.technique, "aim"),

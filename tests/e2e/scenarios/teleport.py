@@ -8,24 +8,25 @@ from mathutils import Vector
 GREEN, RED = (38, 255, 89), (255, 41, 31)
 
 
-def long_teleport(vr):
+def long_teleport(vr, display="auto", prefix=""):
     """New City, Start VR, hold, point at a street 200 m away, let go."""
     yield from c.show_sidebar(vr)
+    bpy.context.scene.tsunami.display = display
     yield from c.enter(vr)
     assert c.feet(vr).length < 0.02
     assert c.gaze(vr).angle((0, 1, 0)) < 0.01
-    flat = vr.photo("flat")
+    flat = vr.photo(prefix + "flat")
     vr.photo_desktop("panel-vr")
 
     target = Vector((0, 200, 0))
     c.point_at(vr, c.bowl(c.feet(vr), target))
     yield from c.hold(vr)
-    bent = vr.photo("aiming")
+    bent = vr.photo(prefix + "aiming")
     assert c.share(bent, GREEN) > 3e-4 > c.share(flat, GREEN)
 
     c.point_at(vr, c.bowl(c.feet(vr), (0, 290, 0)))
     yield from vr.frames(3)
-    assert c.share(vr.photo("refused"), RED) > 3e-4
+    assert c.share(vr.photo(prefix + "refused"), RED) > 3e-4
     c.point_at(vr, c.bowl(c.feet(vr), target))
     yield from vr.frames(3)
     yield from c.release(vr)
@@ -33,7 +34,7 @@ def long_teleport(vr):
     vr.headset.aim((0, 1, -0.2))
     vr.headset.right.aim((0, 1, -0.25))
     yield from c.hold(vr)
-    vr.photo("near")
+    vr.photo(prefix + "near")
     with vr.viewport():
         bpy.ops.tsunami.vr_stop()
     yield from vr.until(lambda: vr.state is None, "the session to end")

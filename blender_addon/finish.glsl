@@ -1,0 +1,59 @@
+/* Copies the picture into Blender's view with its depth, and smooths stair-stepped edges. */
+
+ivec2 inside(ivec2 pixel)
+{
+  return clamp(pixel, ivec2(0), textureSize(picture, 0) - 1);
+}
+
+float brightness(ivec2 pixel)
+{
+  vec4 texel = texelFetch(picture, inside(pixel), 0);
+  return sqrt(dot(texel.rgb, vec3(0.3, 0.55, 0.15)) + 0.6 * (1.0 - texel.a));
+}
+
+/* How many pixels an edge runs on for, and to which side it then steps. */
+vec2 edge_end(ivec2 pixel, ivec2 along, ivec2 across, float level, float contrast)
+{
+  for (int i = 1; i <= 6; i++) {
+    ivec2 at = pixel + i * along;
+    float change = (brightness(at) + brightness(at + across)) / 2.0 - level;
+    if (abs(change) > contrast / 4.0) {
+      return vec2(float(i) - 0.5, change);
+    }
+  }
+  return vec2(8.0, 0.0);
+}
+
+/* The neighbour across an edge, and how much of this pixel it would cover. */
+float coverage(ivec2 pixel, out ivec2 across)
+{
+  float own = brightness(pixel);
+  vec2 ahead = vec2(brightness(pixel + ivec2(1, 0)), brightness(pixel + ivec2(0, 1))) - own;
+  vec2 behind = vec2(brightness(pixel - ivec2(1, 0)), brightness(pixel - ivec2(0, 1))) - own;
+  vec2 contrast = max(abs(ahead), abs(behind));
+  int axis = contrast.x > contrast.y ? 0 : 1;
+  bool forward = abs(ahead[axis]) > abs(behind[axis]);
+  across = ivec2(1 - axis, axis) * (forward ? 1 : -1);
+  if (contrast[axis] < 0.05) {
+    return 0.0;
+  }
+  float jump = forward ? ahead[axis] : behind[axis];
+  vec2 a = edge_end(pixel, across.yx, across, own + jump / 2.0, contrast[axis]);
+  vec2 b = edge_end(pixel, -across.yx, across, own + jump / 2.0, contrast[axis]);
+  vec2 nearer = a.x < b.x ? a : b;
+  float step_cover = nearer.y * jump > 0.0 ? 0.5 - nearer.x / (a.x + b.x) : 0.0;
+  /* A lone pixel has no long edge, and flickers most. */
+  return max(step_cover, a.x + b.x < 2.5 ? 0.25 : 0.0);
+}
+
+void main()
+{
+  ivec2 pixel = ivec2(place * vec2(textureSize(picture, 0))), across = ivec2(0);
+  float cover = options.x > 0.5 ? coverage(pixel, across) : 0.0;
+  result = mix(texelFetch(picture, pixel, 0), texelFetch(picture, inside(pixel + across), 0), cover);
+  float depth = texelFetch(depths, pixel, 0).r;
+  if (options.y > 0.5 && depth < 1.0) {
+    depth = min(0.5 + 0.5 * (options.w / (depth * DEPTH_RANGE) - options.z), 1.0);
+  }
+  gl_FragDepth = depth;
+}

@@ -1,0 +1,75 @@
+/* The vertex shader. `call` is (kind, first, end, patches an instance); kind is a patch level,
+ * or -1 for plain triangles, or -2 for copies. `list` holds the patches or the copies. */
+
+vec4 vertex_texel(int number, int part)
+{
+  int i = 3 * number + part;
+  return texelFetch(vertices, ivec2(i & 4095, i >> 12), 0);
+}
+
+vec4 list_texel(int i)
+{
+  return texelFetch(list, ivec2(i & 4095, i >> 12), 0);
+}
+
+/* The nearest point that an edge of a coarser level has. */
+int snapped(int along, int edge_level)
+{
+  int stride = 1 << (call.x - edge_level);
+  return (along + stride / 2) / stride * stride;
+}
+
+void main()
+{
+  int number = int(code);
+  vec4 first, second, third;
+  if (call.x >= 0) {
+    int row = call.y + gl_InstanceID * call.w + (number >> 16);
+    if (row >= call.z) {
+      gl_Position = vec4(0.0, 0.0, 2.0, 1.0);
+      return;
+    }
+    ivec4 corners = ivec4(list_texel(row));
+    int n = 1 << call.x, i = number & 255, j = (number >> 8) & 255;
+    if (j == 0) {
+      i = snapped(i, corners.w & 7);
+    }
+    else if (i + j == n) {
+      j = snapped(j, (corners.w >> 3) & 7);
+      i = n - j;
+    }
+    else if (i == 0) {
+      j = snapped(j, corners.w >> 6);
+    }
+    vec3 share = vec3(n - i - j, i, j) / float(n);
+    vec4 own = vertex_texel(corners.x, 0);
+    first = mat3x4(own, vertex_texel(corners.y, 0), vertex_texel(corners.z, 0)) * share;
+    first.w = own.w;
+    second = mat3x4(vertex_texel(corners.x, 1), vertex_texel(corners.y, 1),
+                    vertex_texel(corners.z, 1)) * share;
+    third = mat3x4(vertex_texel(corners.x, 2), vertex_texel(corners.y, 2),
+                   vertex_texel(corners.z, 2)) * share;
+  }
+  else {
+    first = vertex_texel(number, 0);
+    second = vertex_texel(number, 1);
+    third = vertex_texel(number, 2);
+    if (call.x == -2) {
+      int row = 4 * (call.y + gl_InstanceID);
+      vec4 x = list_texel(row), y = list_texel(row + 1), z = list_texel(row + 2);
+      first.xyz = vec4(first.xyz, 1.0) * mat3x4(x, y, z);
+      mat3 cofactors = mat3(cross(y.xyz, z.xyz), cross(z.xyz, x.xyz), cross(x.xyz, y.xyz));
+      second.xyz = second.xyz * cofactors;
+      second.xyz /= max(length(second.xyz), 1e-20);
+      third.rgb *= list_texel(row + 3).rgb;
+    }
+  }
+  int packed_finish = int(first.w);
+  finish = vec3(packed_finish & 255, (packed_finish >> 8) & 255, packed_finish >> 16) / 255.0;
+  normal = second.xyz;
+  colour = third.rgb;
+  uv = vec2(second.w, third.w);
+  flat_point = first.xyz - scene.anchor.xyz;
+  seen = (scene.view * vec4(bent(flat_point).point, 1.0)).xyz;
+  gl_Position = scene.projection * vec4(seen, 1.0);
+}

@@ -1,0 +1,12 @@
+/* What one eye needs. Lengths are metres. The layout is packed in programs.py. */
+struct Scene {
+  mat4 view;
+  mat4 projection;
+  vec4 anchor;  /* the bowl's origin, or the eye in a flat world; w: the reach */
+  vec4 bowl;    /* rim slope, exponent, 1 / knee, Thesis Form */
+  vec4 options; /* lights are fixed in the world, lit, specular, dimming past the reach */
+  vec4 ambient;
+  vec4 light_direction[4];
+  vec4 light_diffuse[4]; /* w: how far the light wraps around */
+  vec4 light_specular[4];
+};

@@ -1,0 +1,166 @@
+"""A scene as a few large meshes for the shader, sorted into tiles that can be skipped.
+
+Nothing here depends on the bend or on where the user stands, so it is uploaded once.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from .picture import Indices, Part, Singles
+from .steps import Steps, batches
+from .vertex_table import COLOUR, NORMAL, POSITION, SLICE, WIDTH, Colouring, Piece, pieces
+
+SHEET = 1_000_000  # triangles; with them, a vertex's number fits in a float
+TILE, MOST_TILES_ACROSS = 4_000, 10
+SIZE_CLASSES = (3.0, 12.0)  # metres: small triangles need no cutting even where large ones do
+LONGEST_EDGE, MOST_EDGES_ACROSS = 64.0, 200  # metres, unless the scene is larger than that allows
+INSTANCED_FROM = 200_000  # triangles in all copies together
+INSTANCE_EDGE, INSTANCE_EDGES_ACROSS = 4.0, 8  # an instanced mesh is cut once, for any distance
+NEXT = [1, 2, 0]
+
+
+@dataclass(frozen=True, eq=False)
+class Sheet:
+    """Triangles with one image. Tiles divide the triangles or, if it has any, the copies."""
+
+    vertices: Singles  # (v, 12)
+    triangles: Indices
+    image: Any
+    copies: Singles | None  # (n, 16): three rows of a matrix, and a tint
+    starts: Indices  # (tiles + 1,)
+    low: Singles  # (tiles, 3)
+    high: Singles
+    longest: Singles  # (tiles,) the longest edge; 0 for copies
+
+
+def sheet_steps(parts: Sequence[Part], colouring: Colouring) -> Steps[list[Sheet]]:
+    total = sum(len(part.triangles) * len(part.matrices) for part in parts)
+    edge = max(LONGEST_EDGE, _largest_part(parts) / MOST_EDGES_ACROSS)
+    sheets: list[Sheet] = []
+    waiting: dict[Any, list[tuple[Singles, Indices]]] = {}
+    counts: dict[Any, int] = {}
+    done = 0
+    for part in parts:
+        copies = len(part.matrices)
+        for piece in pieces(part, colouring):
+            size = len(piece.triangles)
+            if copies > 3 and len(part.triangles) * copies > INSTANCED_FROM and size > 24:
+                sheets.append(_instanced(piece, part.matrices))
+            else:
+                for some in batches(copies, max(1, SLICE // size)):
+                    placed = _placed(piece, part.matrices[some], piece.tints[some])
+                    waiting.setdefault(piece.image, []).append(placed)
+                    counts[piece.image] = counts.get(piece.image, 0) + len(placed[1])
+                    if counts[piece.image] >= SHEET:
+                        del counts[piece.image]
+                        sheets.append(_merged(waiting.pop(piece.image), piece.image, edge))
+            done += size * copies
+            yield 0.9 * done / total
+    for image, meshes in waiting.items():
+        sheets.append(_merged(meshes, image, edge))
+        yield 1
+    return sheets
+
+
+def _largest_part(parts: Sequence[Part]) -> float:
+    sizes = (np.ptp(part.positions) * np.abs(part.matrices[:, :3, :3]).max() for part in parts)
+    return float(max(sizes, default=0))
+
+
+def _placed(piece: Piece, matrices: Any, tints: Singles) -> tuple[Singles, Indices]:
+    linear = matrices[:, :3, :3].transpose(0, 2, 1)
+    table = np.repeat(piece.vertices[None], len(matrices), axis=0)
+    table[..., POSITION] = piece.vertices[:, POSITION] @ linear + matrices[:, None, :3, 3]
+    table[..., COLOUR] *= tints[:, None]
+    if piece.vertices[:, NORMAL].any():
+        # The shader turns normals to face the viewer, so a mirror's sign does not matter.
+        turned = piece.vertices[:, NORMAL] @ np.cross(linear[:, NEXT], linear[:, [2, 0, 1]])
+        table[..., NORMAL] = turned / (np.linalg.norm(turned, axis=-1, keepdims=True) + 1e-30)
+    starts = np.arange(len(matrices), dtype=np.int32) * len(piece.vertices)
+    return table.reshape(-1, WIDTH), (piece.triangles + starts[:, None, None]).reshape(-1, 3)
+
+
+def _merged(meshes: list[tuple[Singles, Indices]], image: Any, edge: float) -> Sheet:
+    offsets = np.cumsum([0, *(len(table) for table, _ in meshes)], dtype=np.int32)
+    vertices = np.concatenate([table for table, _ in meshes])
+    triangles = np.concatenate([mesh[1] + at for mesh, at in zip(meshes, offsets, strict=False)])
+    vertices, triangles, longest = _halved(vertices, triangles, edge)
+    a, b, c = np.ascontiguousarray(vertices[:, POSITION]).take(triangles.T, axis=0)
+    low, high = np.minimum(np.minimum(a, b), c), np.maximum(np.maximum(a, b), c)
+    order, starts = _tiles(low + high, len(triangles), np.digitize(longest, SIZE_CLASSES))
+    return Sheet(
+        vertices,
+        triangles.take(order, axis=0),
+        image,
+        None,
+        starts,
+        *boxes(low.take(order, axis=0), high.take(order, axis=0), starts),
+        np.maximum.reduceat(longest.take(order), starts[:-1]),
+    )
+
+
+def _instanced(piece: Piece, matrices: Any) -> Sheet:
+    points = piece.vertices[:, POSITION]
+    centre, half = (points.max(axis=0) + points.min(axis=0)) / 2, np.ptp(points, axis=0) / 2
+    scale = np.linalg.norm(matrices[:, :3, :3], axis=1).max()
+    edge = max(INSTANCE_EDGE / max(scale, 1e-9), 2 * half.max() / INSTANCE_EDGES_ACROSS)
+    vertices, triangles, _ = _halved(piece.vertices, piece.triangles, edge)
+    centres = matrices[:, :3, :3] @ centre + matrices[:, :3, 3]
+    halves = np.abs(matrices[:, :3, :3]) @ half
+    order, starts = _tiles(centres, len(triangles) * len(matrices), np.zeros(len(matrices), int))
+    copies = np.zeros((len(matrices), 16), np.float32)
+    copies[:, :12], copies[:, 12:15] = matrices[:, :3].reshape(-1, 12), piece.tints
+    low, high = boxes((centres - halves)[order], (centres + halves)[order], starts)
+    never = np.zeros(len(low), np.float32)
+    return Sheet(vertices, triangles, piece.image, copies[order], starts, low, high, never)
+
+
+def boxes(low: Any, high: Any, starts: Indices) -> tuple[Singles, Singles]:
+    """The box around each run of boxes."""
+    return np.minimum.reduceat(low, starts[:-1]), np.maximum.reduceat(high, starts[:-1])
+
+
+def runs(keys: Any) -> tuple[Indices, Indices]:
+    """The order that sorts small whole numbers, and where each run of equal ones starts."""
+    counts = np.bincount(keys)
+    starts = np.concatenate([[0], counts[counts > 0].cumsum()]).astype(np.int32)
+    return keys.astype(np.uint16).argsort(kind="stable").astype(np.int32), starts
+
+
+def _tiles(centres: Any, triangles: int, classes: Any) -> tuple[Indices, Indices]:
+    """Row by row, so that the tiles in view make a few long runs."""
+    across = min(MOST_TILES_ACROSS, 1 + math.isqrt(4 * triangles // TILE))
+    sample = centres[:: 1 + len(centres) // 5000]
+    shares = np.arange(1, across) / across
+    x, y = (np.quantile(sample[:, i], shares).searchsorted(centres[:, i]) for i in (0, 1))
+    return runs((classes * across + y) * across + x)
+
+
+def _halved(vertices: Singles, triangles: Indices, edge: float) -> tuple[Singles, Indices, Singles]:
+    """Halve each triangle's longest edge until none is over `edge`. Also returns those lengths.
+
+    Whether an edge is halved depends on it alone, so both its sides end up with the same points.
+    """
+    kept, lengths = [], []
+    while True:
+        a, b, c = np.ascontiguousarray(vertices[:, POSITION]).take(triangles.T, axis=0)
+        squares = [np.einsum("ij,ij->i", each, each) for each in (b - a, c - b, a - c)]
+        longest = np.sqrt(np.maximum(np.maximum(squares[0], squares[1]), squares[2]))
+        long = longest > edge
+        kept.append(triangles[~long])
+        lengths.append(longest[~long])
+        if not long.any():
+            return vertices, np.concatenate(kept), np.concatenate(lengths)
+        first = np.argmax([each[long] for each in squares], axis=0)
+        i, j, k = np.take_along_axis(triangles[long], (first[:, None] + (0, 1, 2)) % 3, axis=1).T
+        ends = np.minimum(i, j).astype(np.int64) << 32 | np.maximum(i, j)
+        ends, middle = np.unique(ends, return_inverse=True)
+        middle = (middle + len(vertices)).astype(np.int32)
+        vertices = np.vstack([vertices, (vertices[ends >> 32] + vertices[ends & 0xFFFFFFFF]) / 2])
+        triangles = np.vstack([np.stack([i, middle, k], axis=1), np.stack([middle, j, k], axis=1)])
