@@ -15,7 +15,7 @@ from ..scenes.vertex_table import Colouring
 SHADER, NODES = "shader", "nodes"
 # Nodes cost about 60 ns a triangle in every frame, and the cut about triples a small scene.
 VR_NODE_LIMIT, PREVIEW_NODE_LIMIT = 50_000, 1_000_000
-# In a frame, Blender needs some 25 µs for each object that it draws, and 3 µs for one that it skips.
+# Blender needs some 25 µs a frame for each object that it draws, and 3 µs for one that it skips.
 MANY_OBJECTS, TOO_MANY_OBJECTS = 60, 300
 
 

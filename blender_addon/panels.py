@@ -7,6 +7,7 @@ from typing import Any
 
 import bpy
 
+from ..locomotion.headset_check import HeadsetCheck
 from ..locomotion.settings import AnySetting
 from ..locomotion.technique import Technique
 from ..locomotion.techniques import TECHNIQUES
@@ -14,9 +15,10 @@ from ..locomotion.world import Content, Surface
 from ..scenes.marks import SURFACE_KEY
 from ..scenes.ray_markers import ray_objects
 from ..scenes.stage_scene import source_of
-from . import activity, preview, vr
+from . import activity, check_report, preview, vr
 from .look import SHADER
 from .properties import shown_key
+from .showing import Showing
 
 LISTED = 6  # the heaviest objects of a collision report
 LETTER_WIDTH = 5.8  # pixels, on average
@@ -100,14 +102,30 @@ class TSUNAMI_PT_technique(Panel):
 
 
 class TSUNAMI_PT_drawing(Panel):
-    bl_label = "Drawing"
+    bl_label = "Speed"
 
     def draw(self, context: bpy.types.Context) -> None:
         layout = self.layout
         layout.use_property_split, layout.use_property_decorate = True, False
         layout.prop(source_of(context.scene).tsunami, "display")
-        showing = activity.current and activity.current.showing
-        if not showing or showing.way is None:
+        if activity.current:
+            self._draw_way(context, activity.current.showing)
+        loop = vr.running()
+        if loop and loop.meter.reading:
+            rate, ours = loop.meter.reading
+            column = layout.column(align=True)
+            _pair(column, "Frame rate", f"{rate:.0f} Hz")
+            _pair(column, "Tsunami's share", f"{1000 * ours:.1f} ms, {ours * rate:.0%}")
+        checking = loop is not None and isinstance(loop.guide, HeadsetCheck)
+        layout.operator("tsunami.headset_check", icon="CHECKMARK", depress=checking)
+        if check_report.last:
+            box = layout.box()
+            paragraph(context, box, check_report.last)
+            box.operator("tsunami.copy_check", icon="COPYDOWN")
+
+    def _draw_way(self, context: bpy.types.Context, showing: Showing) -> None:
+        layout = self.layout
+        if showing.way is None:
             return
         kind = "the shader" if showing.way.kind == SHADER else "Geometry Nodes"
         paragraph(context, layout, f"Using {kind} for {showing.triangles:,} triangles.")

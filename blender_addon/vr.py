@@ -9,13 +9,15 @@ import bpy
 
 from ..locomotion.bend import Point
 from ..locomotion.errors import TsunamiError
+from ..locomotion.headset_check import HeadsetCheck
 from ..locomotion.player import Guide, Player
 from ..locomotion.technique import Step
 from ..locomotion.techniques import technique_named
 from ..locomotion.teleport import SLOPE_LIMIT
 from ..scenes.stage_scene import is_staged, source_of
 from ..scenes.start import on_ground, start_pose
-from . import activity, xr_input
+from . import activity, check_report, xr_input
+from .frame_meter import FrameMeter
 from .look import Look
 from .overlay import Overlay, draw_in_viewport
 from .properties import listeners, read_settings
@@ -36,6 +38,7 @@ class VrLoop(activity.Activity):
     def __init__(self, showing: Showing, *, at_landmark: bool) -> None:
         self.showing = showing
         self.player: Player | None = None
+        self.meter = FrameMeter()
         self.guide: Guide | None = None
         self.step: Step | None = None
         self._view = XrView()
@@ -74,7 +77,8 @@ class VrLoop(activity.Activity):
         # Other timers tick too, and a second step in one frame would mix old and new poses.
         if self._drawn:
             self._drawn = False
-            self._frame(context, scene)
+            self.meter.timed(lambda: self._frame(context, scene))
+            self.meter.count_frame()
 
     def _frame(self, context: bpy.types.Context, scene: bpy.types.Scene) -> None:
         now = time.perf_counter()
@@ -92,6 +96,11 @@ class VrLoop(activity.Activity):
         frame = self._controllers.read(context, unit, elapsed)
         hands = player.controllers(frame)
         self.step = step = self.guide.step(player, frame) if self.guide else player.step(frame)
+        if self.guide and self.guide.done:
+            if isinstance(self.guide, HeadsetCheck):
+                check_report.keep(self.guide, self.showing)
+            self.guide = None
+            activity.redraw()
         coming = player.coming_bend
         self.showing.show(step.bend, coming, dark=step.fade == 1 and step.bend is None)
         self._view.light_by_day()
@@ -110,7 +119,7 @@ class VrLoop(activity.Activity):
         player = self.player
         if player.world is not world:
             player.world = world
-            player.use(player.technique.name)  # its marker may stand on what is gone
+            player.interrupt()  # its marker may stand on what is gone
         if self._new_settings:
             self._new_settings = False
             player.settings = read_settings(scene)
@@ -129,7 +138,7 @@ class VrLoop(activity.Activity):
 
     def _draw(self) -> None:
         self._drawn = True
-        self._overlay.draw(self.showing)
+        self.meter.timed(lambda: self._overlay.draw(self.showing))
 
     def _draw_at_desk(self) -> None:
         """A stage is empty, so draw the scene there too."""
@@ -144,7 +153,7 @@ class VrLoop(activity.Activity):
         self.showing.close()
         self._new_settings = True
         if self.player:
-            self.player.use(self.player.technique.name)
+            self.player.interrupt()
 
     def before_save(self) -> None:
         super().before_save()
@@ -205,6 +214,10 @@ def start(context: bpy.types.Context) -> None:
     _run(VrLoop(showing, at_landmark=False))
     if not context.scene.tsunami.use_in_vr:
         context.scene.tsunami.use_in_vr = True
+
+
+def running() -> VrLoop | None:
+    return activity.current if isinstance(activity.current, VrLoop) else None
 
 
 def stop(context: bpy.types.Context) -> None:

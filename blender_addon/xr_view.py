@@ -33,6 +33,7 @@ class XrView:
             **ESSENTIAL,
             show_controllers=False,
             show_floor=False,
+            show_selection=False,
             show_object_extras=False,
             clip_start=NEAR_CLIP,
             clip_end=LEAST_FAR_CLIP,

@@ -24,6 +24,8 @@ LOWEST_HEAD, SURELY_ABOVE_FLOOR = 0.5, 1.1
 class Guide(Protocol):
     """Something that leads the user, such as a study. It steps the player, or holds it still."""
 
+    done: bool
+
     def step(self, player: Player, frame: Frame) -> Step: ...
 
 
@@ -37,6 +39,7 @@ class Player:
         self.user = User(Pose.upright(), Pose.pointing((0, 0, EYE_HEIGHT), (0, 1, 0)), [])
         self._presses = Presses(), Presses()
         self._placement: tuple[Vector, float] | None = None
+        self._paused = False
         self._unsure = False  # of where the floor is
         self._lift: float | None = None  # metres added to tracked heights
 
@@ -64,20 +67,41 @@ class Player:
     def use(self, technique: str) -> None:
         """Start a technique afresh. Whatever is held down does nothing until it is released."""
         self.technique = technique_named(technique)()
+        self.interrupt()
+
+    def interrupt(self) -> None:
+        self.technique.interrupt()
         for presses in self._presses:
             presses.swallow()
 
-    def step(self, frame: Frame) -> Step:
+    def pause(self, frame: Frame) -> Frame:
+        """In place of `step`: hold the technique still, and return the input for a dialog."""
+        if not self._paused:
+            self._paused = True
+            self.interrupt()
         frame = self._prepared(frame)
-        self.user = self.user._replace(tracked_head=frame.head)
-        if self._placement:
-            (feet, yaw), self._placement = self._placement, None
-            facing = self.user._replace(rig=Pose.upright(yaw=yaw - frame.head.heading))
-            step = Step(facing.standing_at(feet), fade=1)
-        else:
-            step = self.technique.step(self.user, frame, self.settings, self.world)
+        self._put_down(frame)
+        return frame
+
+    def step(self, frame: Frame) -> Step:
+        if self._paused:
+            self._paused = False
+            self.interrupt()
+        frame = self._prepared(frame)
+        if self._put_down(frame):
+            return Step(self.user.rig, fade=1)
+        step = self.technique.step(self.user, frame, self.settings, self.world)
         self.user = self.user._replace(rig=step.rig)
         return step
+
+    def _put_down(self, frame: Frame) -> bool:
+        self.user = self.user._replace(tracked_head=frame.head)
+        if self._placement is None:
+            return False
+        (feet, yaw), self._placement = self._placement, None
+        facing = self.user._replace(rig=Pose.upright(yaw=yaw - frame.head.heading))
+        self.user = facing._replace(rig=facing.standing_at(feet))
+        return True
 
     def _prepared(self, frame: Frame) -> Frame:
         height = frame.head.position.z

@@ -70,6 +70,9 @@ class Technique(ABC):
     @abstractmethod
     def step(self, user: User, frame: Frame, settings: Settings, world: World) -> Step: ...
 
+    def interrupt(self) -> None:  # noqa: B027 (doing nothing is a fine default)
+        """A menu has opened or the world has changed: drop whatever was under way."""
+
     def coming_bend(self, user: User, settings: Settings) -> Bend | None:
         """The strongest bend that may soon be shown, so that its picture can be made ready."""
         return None

@@ -79,6 +79,9 @@ class Teleport(Technique):
     @abstractmethod
     def aim(self, user: User, pointer: Pose, settings: Settings, world: World) -> Aim: ...
 
+    def interrupt(self) -> None:
+        self.side = self.shown = self.jump = None
+
     def animate(self, user: User, frame: Frame, settings: Settings, step: Step) -> None:
         """Called in every frame, once the buttons are read and before `aim`."""
 

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import bpy
 
-from ..blender_addon import activity, preview, vr
+from ..blender_addon import activity, check_report, preview, vr
 from ..locomotion.errors import TsunamiError
+from ..locomotion.headset_check import HeadsetCheck
 from .base import Button
 
 
@@ -53,6 +54,30 @@ class TSUNAMI_OT_preview(Button):
             raise TsunamiError(activity.problem)
 
 
+class TSUNAMI_OT_headset_check(Button):
+    """A guided test in the headset of floor height, buttons, haptics and dropped frames"""
+
+    bl_idname = "tsunami.headset_check"
+    bl_label = "Headset Check"
+
+    def run(self, context: bpy.types.Context, _scene: bpy.types.Scene) -> None:
+        if not vr.running():
+            vr.start(context)
+        if loop := vr.running():
+            loop.guide = None if loop.guide else HeadsetCheck()
+
+
+class TSUNAMI_OT_copy_check(Button):
+    """Copy the result of the Headset Check, to paste it into a bug report"""
+
+    bl_idname = "tsunami.copy_check"
+    bl_label = "Copy Result"
+
+    def run(self, context: bpy.types.Context, _scene: bpy.types.Scene) -> str:
+        context.window_manager.clipboard = check_report.last
+        return "Copied"
+
+
 class TSUNAMI_OT_edit_in_window(Button):
     """Open your scene in a second window. What you change there shows here too"""
 
@@ -79,6 +104,8 @@ CLASSES = (
     TSUNAMI_OT_vr_start,
     TSUNAMI_OT_vr_stop,
     TSUNAMI_OT_preview,
+    TSUNAMI_OT_headset_check,
+    TSUNAMI_OT_copy_check,
     TSUNAMI_OT_edit_in_window,
     TSUNAMI_OT_dismiss,
 )

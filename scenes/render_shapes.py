@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 
 import bpy
 
-from ..locomotion.shapes import GREEN, RED, WHITE, Colour, Line, Shape
+from ..locomotion.shapes import GREEN, RED, WHITE, Colour, Line, Marker, Shape
 from ..locomotion.vectors import Pose, Vector
 from .city_mesh import linear_rgb
 
@@ -22,6 +22,7 @@ def add_shapes(scene: bpy.types.Scene, shapes: Iterable[Shape], head: Pose) -> N
     for shape in shapes:
         if isinstance(shape, Line):
             _stroke(scene, [Vector(each) for each in shape.points], eye, shape.width, shape.colour)
+        if not isinstance(shape, Marker):
             continue
         radius = (shape.point - eye).length * math.radians(RING)
         centre = shape.point + shape.normal * radius / 8

@@ -82,6 +82,13 @@ class Tsunami(Teleport):
     def coming_bend(self, user: User, settings: Settings) -> Bend:
         return full_bend(settings, self.origin if self.amount else user.feet)
 
+    def interrupt(self) -> None:
+        super().interrupt()
+        self._flatten()
+
+    def _flatten(self) -> None:
+        self.amount, self._seen = 0, deque([(self._clock, 0)])
+
     def rising(self, settings: Settings) -> bool:
         return self.side is not None
 
@@ -89,8 +96,7 @@ class Tsunami(Teleport):
         step = super().step(user, frame, settings, world)
         if any(event.kind in {"teleport", "back"} for event in step.events):
             # This frame still shows the bowl from the old place, and the next shows the new flat.
-            self.amount = 0
-            self._seen = deque([(self._clock, 0)])
+            self._flatten()
         return step
 
     def animate(self, user: User, frame: Frame, settings: Settings, step: Step) -> None:

@@ -39,6 +39,7 @@ class Driver:
         self.right = Hand(Pose.pointing((x + 0.2, y + 0.3, 1.3), AHEAD))
         self.player = Player(technique, Settings(**settings), world)
         self.player.place(at)
+        self.guide = None
         self.steps = []
         self.run()
 
@@ -56,7 +57,9 @@ class Driver:
     def run(self, seconds=0):
         for _ in range(max(1, round(seconds * self.rate))):
             frame = Frame(1 / self.rate, self.head, self.left, self.right)
-            self.steps.append(self.player.step(frame))
+            guided = self.guide and not self.guide.done
+            step = self.guide.step(self.player, frame) if guided else self.player.step(frame)
+            self.steps.append(step)
         return self.steps[-1]
 
     def set(self, side="right", **values):

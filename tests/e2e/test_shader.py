@@ -17,3 +17,9 @@ def test_the_shaders_output(rig, backend):
 
 def test_hundreds_of_objects_in_vr(rig):
     rig.run("scenarios/crowd.py", "many_objects")
+
+
+def test_the_headset_check(rig):
+    result = rig.run("scenarios/crowd.py", "headset_check").value
+    for line in ("Floor: +0.03 m", "Buttons: all 12 work", "dropped, bending", "Runtime: Monado"):
+        assert line in result

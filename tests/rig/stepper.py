@@ -19,6 +19,7 @@ def main(job_file):
     # Shows where a scenario hangs, just before the harness gives up on it.
     faulthandler.dump_traceback_later(job["timeout"], exit=True)
     bpy.context.preferences.view.show_splash = False
+    bpy.context.preferences.system.viewport_aa = "FXAA"  # more samples are slow in software
     vr = VR(Path(job["pictures"]))
     steps = _steps(job, vr)
 

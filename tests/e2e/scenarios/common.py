@@ -38,7 +38,6 @@ def small_desktop(vr):
     """The desktop view costs as much to draw in software as the headset's."""
     with vr.viewport():
         bpy.context.space_data.overlay.show_overlays = False
-    bpy.context.preferences.system.viewport_aa = "FXAA"
 
 
 def enter(vr, city=True):

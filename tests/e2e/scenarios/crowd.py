@@ -39,3 +39,36 @@ def many_objects(vr):
     with vr.viewport():
         bpy.ops.tsunami.vr_stop()
     assert c.inventory() == before
+
+
+def headset_check(vr):
+    yield from c.show_sidebar(vr)
+    c.bare_ground()
+    c.module(vr, "locomotion.headset_check").BENDS = 1
+    with vr.viewport():
+        bpy.ops.tsunami.headset_check()
+    yield from c.settle(vr)
+    left, right = vr.headset.left, vr.headset.right
+    right.place((0.2, 0.4, 0.03))
+    yield from c.tap(vr, right, "trigger", 1.0)
+    for hand in (left, right):
+        hand.trigger = hand.squeeze = 1.0
+        hand.a = hand.b = hand.stick_click = True
+        hand.stick = (0.0, 1.0)
+        yield from vr.frames(3)
+        if hand is left:
+            vr.photo("check-buttons")
+        hand.trigger = hand.squeeze = 0.0
+        hand.a = hand.b = hand.stick_click = False
+        hand.stick = (0.0, 0.0)
+    yield from vr.frames(3)
+    for _ in range(3):
+        yield from c.tap(vr, right, "a")
+    yield from vr.until(lambda: len(c.loop(vr).guide.results) == 8, "the result")
+    yield from vr.frames(3)
+    vr.photo("check-result")
+    yield from c.tap(vr, right, "a")
+    vr.photo_desktop("check-panel")
+    with vr.viewport():
+        bpy.ops.tsunami.copy_check()
+    return bpy.data.window_managers[0].clipboard

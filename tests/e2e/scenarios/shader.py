@@ -103,7 +103,7 @@ def agrees_with_the_bend(vr):
     for name, bend in _bends(vr, feet).items():
         gaps = []
         for direction in ((1, 0.3, 0.5), (-0.4, -1, 0.1)):
-            camera = _camera(Vector(feet + (0, 0, 1.7)), direction)
+            camera = _camera(Vector(feet) + Vector((0, 0, 1.7)), direction)
             flat, seen = (
                 _read_back(vr, _shown(display, bend), camera, what)
                 for what in ("flat_point", "seen")
