@@ -1,0 +1,1 @@
+"""What `tsunami bench` measures. Only `jobs` and `meters` can be imported without bpy."""

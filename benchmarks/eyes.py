@@ -1,0 +1,56 @@
+"""Two views off screen, drawn the way Blender draws a headset's."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+import bpy
+import gpu
+from mathutils import Matrix, Vector
+
+SIZE = 256  # pixels; the CPU's work does not depend on it
+NEAR, FAR, HALF_EYE_GAP = 0.08, 10_000.0, 0.032  # metres
+FOCAL = 0.9  # 96 degrees across
+DEPTH = (0, 0, (FAR + NEAR) / (NEAR - FAR), 2 * FAR * NEAR / (NEAR - FAR))
+PROJECTION = Matrix([(FOCAL, 0, 0, 0), (0, FOCAL, 0, 0), DEPTH, (0, 0, -1, 0)])
+NOT_IN_VR = (
+    "floor", "axis_x", "axis_y", "cursor", "text", "extras", "object_origins", "outline_selected",
+    "relationship_lines", "bones", "motion_paths",
+)  # fmt: skip
+
+
+class Eyes:
+    def __init__(self) -> None:
+        self._window = bpy.context.window_manager.windows[0]
+        area = next(each for each in self._window.screen.areas if each.type == "VIEW_3D")
+        self._region = next(each for each in area.regions if each.type == "WINDOW")
+        self.space = area.spaces.active
+        for name in NOT_IN_VR:
+            setattr(self.space.overlay, f"show_{name}", False)
+        self._screen = gpu.types.GPUOffScreen(SIZE, SIZE)
+        self.look((0, 0, 1.7), (0, 1, 0))
+
+    def look(self, head: Vector, direction: Vector) -> None:
+        pose = Matrix.LocRotScale(head, Vector(direction).to_track_quat("-Z", "Y"), None)
+        gaps = (HALF_EYE_GAP, -HALF_EYE_GAP)
+        self._views = [Matrix.Translation((gap, 0, 0)) @ pose.inverted() for gap in gaps]
+
+    def draw(self, handler: Callable[[], None] | None = None) -> None:
+        """Blender's picture of the window's scene, then what a draw handler would add."""
+        scene, layer = self._window.scene, self._window.view_layer
+        layer.depsgraph.update()
+        for view in self._views:
+            self._screen.draw_view3d(scene, layer, self.space, self._region, view, PROJECTION)
+            if handler:
+                self.within(handler, view)
+
+    def within(self, draw: Callable[[], None], view: Matrix | None = None) -> None:
+        with self._screen.bind(), gpu.matrix.push_pop(), gpu.matrix.push_pop_projection():
+            gpu.matrix.load_matrix(view or self._views[0])
+            gpu.matrix.load_projection_matrix(PROJECTION)
+            draw()
+
+    def wait(self) -> None:
+        """Until the GPU is idle, so that its queue never holds up the next timed frame."""
+        with self._screen.bind():
+            gpu.state.active_framebuffer_get().read_color(0, 0, 1, 1, 4, 0, "UBYTE")

@@ -1,0 +1,135 @@
+"""Whole frames of a simulated user. The sides of each ratio take turns."""
+
+from __future__ import annotations
+
+import random
+from collections import defaultdict
+from statistics import fmean, median
+from typing import Any
+
+import bpy
+from mathutils import Vector
+
+from ..blender_addon.overlay import Overlay
+from ..locomotion.frame import Frame, Hand
+from ..locomotion.player import Player
+from ..locomotion.settings import Settings
+from ..locomotion.shapes import Marker
+from ..locomotion.techniques.tsunami import full_bend
+from ..locomotion.vectors import Pose
+from ..scenes.cut import SLACK
+from .eyes import Eyes
+from .loading import loaded
+from .meters import milliseconds
+from .town import far_streets, new_town
+
+HEAD, LEFT, RIGHT = Vector((0, 0, 1.7)), Vector((-0.2, 0.3, 1.3)), Vector((0.2, 0.3, 1.3))
+TREMOR = 0.003  # radians
+ROUNDS, NODE_ROUNDS, AIMING_FRAMES = 24, 3, 20
+RISING_FRAMES, RISING_STEP = 5, 0.05  # seconds: five steps sample the whole rise
+FRAME = 1 / 72
+
+
+class Session:
+    """`VrLoop`'s frame, without OpenXR."""
+
+    def __init__(self, eyes: Eyes, scene: bpy.types.Scene, display: str) -> None:
+        scene.tsunami.display = display
+        self.showing = loaded(scene, eyes)
+        assert self.showing.world is not None
+        self._player = Player("tsunami", Settings(), self.showing.world)
+        self._player.place((0, 0, 0))
+        self._eyes, self._overlay = eyes, Overlay()
+        self._shown = self.showing.window.scene
+        self._random = random.Random(0)
+        self.landings = 0
+
+    def rise(self, aim: Vector) -> list[float]:
+        """From the flat world. Returns the times of frames in which the bend changed."""
+        self.showing.window.scene = self._shown
+        self._player.use("tsunami")
+        self._frame(aim, 0, FRAME)
+        self._frame(aim, 1, FRAME)
+        return [self._frame(aim, 1, RISING_STEP) for _ in range(RISING_FRAMES)]
+
+    def aim(self, aim: Vector) -> list[float]:
+        for _ in range(3):  # past the release compensation
+            self._frame(aim, 1, 0.1)
+        times = [self._frame(aim, 1, FRAME) for _ in range(AIMING_FRAMES)]
+        self.landings += any(isinstance(each, Marker) and each.valid for each in self._step.shapes)
+        return times
+
+    def _frame(self, aim: Vector, trigger: float, elapsed: float) -> float:
+        shaken = aim + Vector([self._random.gauss(0, TREMOR) for _ in range(3)])
+        hands = Hand(Pose.pointing(LEFT, aim)), Hand(Pose.pointing(RIGHT, shaken), trigger)
+        took = milliseconds(self._run, Frame(elapsed, Pose.pointing(HEAD, (0, 1, 0)), *hands))
+        self._shown = self.showing.window.scene
+        self._eyes.wait()
+        return took
+
+    def _run(self, frame: Frame) -> None:
+        showing, player, space = self.showing, self._player, self._eyes.space
+        showing.work()
+        hands = player.controllers(frame)
+        self._step = step = player.step(frame)
+        showing.show(step.bend, player.coming_bend, dark=step.fade == 1 and step.bend is None)
+        if space.show_object_viewport_mesh == showing.draws:
+            space.show_object_viewport_mesh = not showing.draws
+        self._overlay.update(step, hands, 1, sky=True)
+        self._eyes.draw(lambda: self._overlay.draw(showing))
+
+
+def frames(triangles: int) -> dict[str, Any]:
+    eyes, plain = Eyes(), new_town(triangles)
+    one = Session(eyes, plain, "auto")
+    many = Session(eyes, new_town(triangles, separate=True), "auto")
+    nodes = Session(eyes, new_town(triangles), "nodes")
+    times: dict[str, list[float]] = defaultdict(list)
+    seen = full_bend(Settings(), (0, 0, 0)).forward(far_streets(ROUNDS + 1))
+    for turn, point in enumerate(seen):
+        if turn == 1:  # the first fills caches
+            times.clear()
+            one.landings = 0
+        aim = (Vector(point) - RIGHT).normalized()
+        eyes.look(HEAD, aim)
+        times["flat"] += _flat(eyes, plain)
+        for name, session in (("", one), ("_many_objects", many)):
+            times[f"bending{name}"] += session.rise(aim)
+            times[f"aiming{name}"] += session.aim(aim)
+        if turn % (ROUNDS // NODE_ROUNDS) == 0:
+            times["bending_nodes"] += nodes.rise(aim)
+    return {
+        "triangles": one.showing.triangles,
+        "objects": many.showing.objects,
+        "share_landed": one.landings / ROUNDS,
+        **{f"{name}_ms": median(each) for name, each in times.items()},
+        **{f"{name}_mean_ms": fmean(each) for name, each in times.items()},
+        **_moves(one, eyes),
+    }
+
+
+def _flat(eyes: Eyes, scene: bpy.types.Scene) -> list[float]:
+    bpy.context.window_manager.windows[0].scene = scene
+    eyes.space.show_object_viewport_mesh = True
+    times = []
+    for _ in range(3 + AIMING_FRAMES):
+        times.append(milliseconds(eyes.draw))
+        eyes.wait()
+    return times[3:]
+
+
+def _moves(session: Session, eyes: Eyes) -> dict[str, float]:
+    """Listing the triangles to cut: at once after a teleport, and in spare time after a walk."""
+    display, jumps, walks = session.showing.display, [], []
+    assert display is not None
+
+    def prepare(feet: Vector, hurry: bool) -> None:
+        display.prepare(full_bend(Settings(), feet), hurry=hurry)
+        eyes.within(session.showing.draw)
+
+    session.showing.show(None, None)
+    for feet in map(Vector, far_streets(5)):
+        jumps.append(milliseconds(prepare, feet, True))
+        feet.y += 1.1 * SLACK
+        walks.append(max(milliseconds(prepare, feet, False) for _ in range(100)))
+    return {"after_teleport_ms": median(jumps), "after_walk_longest_ms": median(walks)}

@@ -1,0 +1,154 @@
+"""`tsunami bench`: how fast the bend is on this computer, as ratios within one run."""
+
+import argparse
+import importlib.util
+import json
+import os
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ..benchmarks.jobs import run_job
+from ..locomotion.errors import TsunamiError
+from .ask import ask
+from .find_blender import VARIABLE, add_blender_option, find_blender
+from .run_blender import run_in_blender
+from .values import number
+
+TRIANGLES, FOREST_TRIANGLES = 1_000_000, 20_000_000
+OPTIONS = ("--factory-startup", "--no-window-focus", "--window-geometry", "0", "0", "640", "480")
+
+
+class Ratio(NamedTuple):
+    label: str
+    top: str  # job.figure
+    bottom: str
+    bar: float
+    at_least: bool = False
+
+
+RATIOS = {
+    "bend_speedup": Ratio(
+        "Bending frame: nodes / shader", "frames.bending_nodes_ms", "frames.bending_ms", 40, True
+    ),
+    "frame_ratio": Ratio("Aiming frame / Blender, flat", "frames.aiming_ms", "frames.flat_ms", 2),
+    "objects_ratio": Ratio(
+        "Many objects / one", "frames.aiming_many_objects_ms", "frames.aiming_ms", 1.2
+    ),
+    "pick_ratio": Ratio("Exact pick / thesis's ray", "rays.pick_ms", "rays.bezier_ms", 1.5),
+    "snapshot_ratio": Ratio("Snapshot / bare BVH", "rays.snapshot_ms", "rays.bvh_ms", 2),
+    "ready_growth": Ratio("Time to ready at 10 times", "large.ready_ms", "small.ready_ms", 18),
+    "memory_growth": Ratio("Memory at 10 times", "large.memory_mb", "small.memory_mb", 11),
+}
+
+
+def add_parser(subparsers: Any) -> None:
+    summary = "measure frames, picking and loading in a town of a million triangles"
+    parser = subparsers.add_parser("bench", help=summary, description=summary)
+    parser.add_argument("--json", action="store_true", help="print every figure, for scripts")
+    parser.add_argument(
+        "--scale", default="1", help="size of the scenes, 0.01 to 2; the bars are for 1 (default)"
+    )
+    add_blender_option(parser)
+    parser.set_defaults(run=run)
+
+
+def run(args: argparse.Namespace) -> int:
+    scale = number("--scale", args.scale, 0.01, 2)
+    blender, notes = _blender(args.blender)
+    hardware = _measure(blender, "hardware", 0)
+    software = "llvmpipe" in (hardware["renderer"] or "")
+    if software:
+        notes.append("This computer draws in software. GALLIUM_NOOP=1 left that work out.")
+    size = round(TRIANGLES * scale)
+    jobs = {"small": size // 10, "large": size, "forest": round(FOREST_TRIANGLES * scale)}
+    jobs |= {"rays": size} | ({"frames": size} if blender else {})
+    raw = {}
+    for done, (name, triangles) in enumerate(jobs.items(), 1):
+        print(f"Measuring {done} of {len(jobs)}: {name}", file=sys.stderr)
+        raw[name] = _measure(blender, name, triangles, software=software)
+    figures = {f"{job}.{key}": value for job, each in raw.items() for key, value in each.items()}
+    ratios = {
+        key: figures[each.top] / figures[each.bottom] if figures.get(each.bottom, 0) > 0 else None
+        for key, each in RATIOS.items()
+    }
+    if args.json:
+        more = {"version": 1, "scale": scale, "raw": raw, "hardware": hardware, "notes": notes}
+        print(json.dumps(ratios | more, indent=2))
+    else:
+        print(", ".join(f"{key}: {value}" for key, value in hardware.items() if value))
+        print(f"{raw['large']['triangles']:,} triangles\n")
+        print(*(_line(RATIOS[key], each, figures) for key, each in ratios.items()), sep="\n")
+        print("", *notes, sep="\n")
+    return 0
+
+
+def _blender(chosen: str | None) -> tuple[Path | None, list[str]]:
+    """A Blender that can open a window, or else a note on what is missing without one."""
+    try:
+        program = find_blender(chosen).path
+    except TsunamiError as error:
+        if chosen or os.environ.get(VARIABLE):
+            raise
+        why = " ".join(str(error).splitlines())
+    else:
+        if (
+            sys.platform != "linux"
+            or os.environ.get("DISPLAY")
+            or os.environ.get("WAYLAND_DISPLAY")
+        ):
+            return program, []
+        why = "There is no display for Blender's window."
+    if importlib.util.find_spec("bpy") is None:
+        raise TsunamiError(why)
+    return None, [
+        "Nothing was drawn, so bend_speedup, frame_ratio and objects_ratio are missing, "
+        f"and the two growths leave out the upload. {why}"
+    ]
+
+
+def _measure(
+    blender: Path | None, name: str, triangles: int, *, software: bool = False
+) -> dict[str, Any]:
+    """In a fresh process."""
+    if blender is None:
+        command = sys.executable, "-m", run_job.__module__, name, str(triangles)
+        return ask(f"The measurement '{name}'", *command, seconds=600)
+    with tempfile.TemporaryDirectory() as folder, _for_blender(folder, software=software):
+        answer = Path(folder, "answer.json")
+        status = run_in_blender(
+            blender, run_job, options=OPTIONS, name=name, triangles=triangles, answer=str(answer)
+        )
+        if not answer.exists():
+            raise TsunamiError(f"Blender ended with status {status} while measuring '{name}'.")
+        return dict(json.loads(answer.read_bytes()))
+
+
+@contextmanager
+def _for_blender(folder: str, *, software: bool) -> Iterator[None]:
+    """Blender inherits these. Its chatter goes to stderr, and its temporary files to `folder`."""
+    environment, stdout = os.environ.copy(), os.dup(1)
+    os.environ.update(TMPDIR=folder, TEMP=folder)
+    if software:
+        os.environ["GALLIUM_NOOP"] = "1"
+    os.dup2(2, 1)
+    try:
+        yield
+    finally:
+        os.dup2(stdout, 1)
+        os.close(stdout)
+        os.environ.clear()
+        os.environ.update(environment)
+
+
+def _line(ratio: Ratio, value: float | None, figures: dict[str, float]) -> str:
+    if value is None:
+        return f"{ratio.label:<31} not measured"
+    met = value >= ratio.bar if ratio.at_least else value <= ratio.bar
+    bar = f"{'at least' if ratio.at_least else 'at most'} {ratio.bar:g}"
+    unit = "MB" if ratio.top.endswith("_mb") else "ms"
+    sides = f"{figures[ratio.top]:.4g} / {figures[ratio.bottom]:.4g} {unit}"
+    return f"{ratio.label:<31}{value:7.2f}  {bar:<12} {'met' if met else 'MISSED':<7} {sides}"
