@@ -39,8 +39,21 @@ def read_parts(sources: Iterable[Source]) -> list[Part]:
     return [_read(source) for source in sources if source.drawn and source.triangles]
 
 
+def _read_edited(source: Source) -> Part:
+    """A node instance of a mesh that is being edited has no attributes, so it shows plain."""
+    mesh = source.mesh
+    triangles = _array(mesh.loop_triangles, "vertices", np.int32, 3)
+    materials = list(source.materials) or [None]
+    slots = _array(mesh.loop_triangles, "material_index", np.int32).clip(0, len(materials) - 1)
+    points = _array(mesh.vertices, "co", np.float32, 3)
+    places = source.matrices, source.colours
+    return Part(source.name, points, triangles, None, {}, {}, slots, materials, *places)
+
+
 def _read(source: Source) -> Part:
     mesh = source.mesh
+    if mesh.is_editmode:
+        return _read_edited(source)
     attributes = mesh.attributes
     corners = _array(mesh.loop_triangles, "loops", np.int32, 3)
     triangles = _array(attributes[".corner_vert"].data, "value", np.int32).take(corners)

@@ -8,6 +8,7 @@ from tsunami.locomotion import assembly
 from tsunami.locomotion.errors import TsunamiError
 from tsunami.locomotion.world import Surface, finish
 from tsunami.scenes import snapshot, snapshot_steps
+from tsunami.scenes.picture import read_parts
 from tsunami.scenes.survey import MARKER_KEY, SURFACE_KEY, TRIANGLE_LIMIT, survey
 
 
@@ -140,6 +141,7 @@ def test_objects_in_edit_mode(scene):
     assert (top(world, 0), top(world, -10)) == (("Cube", 3), ("Twin", 3))
     instancing_nodes(obj, range(10, 20, 5))
     assert top(snapshot(scene), 15) == ("Cube", 3)
+    assert sum(len(p.triangles) * len(p.matrices) for p in read_parts(survey(scene))) == 36
     assert obj.mode == "EDIT"
 
 
