@@ -25,7 +25,7 @@ from .town import far_streets, new_town
 
 HEAD, LEFT, RIGHT = Vector((0, 0, 1.7)), Vector((-0.2, 0.3, 1.3)), Vector((0.2, 0.3, 1.3))
 TREMOR = 0.003  # radians
-ROUNDS, NODE_ROUNDS, AIMING_FRAMES = 24, 3, 20
+ROUNDS, NODE_ROUNDS, AIMING_FRAMES = 24, 8, 20
 RISING_FRAMES, RISING_STEP = 5, 0.05  # seconds: five steps sample the whole rise
 FRAME = 1 / 72
 
@@ -40,13 +40,14 @@ class Session:
         self._player = Player("tsunami", Settings(), self.showing.world)
         self._player.place((0, 0, 0))
         self._eyes, self._overlay = eyes, Overlay()
-        self._shown = self.showing.window.scene
+        self._window = bpy.context.window_manager.windows[0]
+        self._shown = self._window.scene
         self._random = random.Random(0)
         self.landings = 0
 
     def rise(self, aim: Vector) -> list[float]:
         """From the flat world. Returns the times of frames in which the bend changed."""
-        self.showing.window.scene = self._shown
+        self._window.scene = self._shown
         self._player.use("tsunami")
         self._frame(aim, 0, FRAME)
         self._frame(aim, 1, FRAME)
@@ -63,7 +64,7 @@ class Session:
         shaken = aim + Vector([self._random.gauss(0, TREMOR) for _ in range(3)])
         hands = Hand(Pose.pointing(LEFT, aim)), Hand(Pose.pointing(RIGHT, shaken), trigger)
         took = milliseconds(self._run, Frame(elapsed, Pose.pointing(HEAD, (0, 1, 0)), *hands))
-        self._shown = self.showing.window.scene
+        self._shown = self._window.scene
         self._eyes.wait()
         return took
 
@@ -80,7 +81,7 @@ class Session:
 
 
 def frames(triangles: int) -> dict[str, Any]:
-    eyes, plain = Eyes(), new_town(triangles)
+    eyes, plain, empty = Eyes(), new_town(triangles), bpy.data.scenes.new("Empty")
     one = Session(eyes, plain, "auto")
     many = Session(eyes, new_town(triangles, separate=True), "auto")
     nodes = Session(eyes, new_town(triangles), "nodes")
@@ -92,7 +93,8 @@ def frames(triangles: int) -> dict[str, Any]:
             one.landings = 0
         aim = (Vector(point) - RIGHT).normalized()
         eyes.look(HEAD, aim)
-        times["flat"] += _flat(eyes, plain)
+        times["flat"] += _blender_alone(eyes, plain)
+        times["empty"] += _blender_alone(eyes, empty)
         for name, session in (("", one), ("_many_objects", many)):
             times[f"bending{name}"] += session.rise(aim)
             times[f"aiming{name}"] += session.aim(aim)
@@ -108,7 +110,7 @@ def frames(triangles: int) -> dict[str, Any]:
     }
 
 
-def _flat(eyes: Eyes, scene: bpy.types.Scene) -> list[float]:
+def _blender_alone(eyes: Eyes, scene: bpy.types.Scene) -> list[float]:
     bpy.context.window_manager.windows[0].scene = scene
     eyes.space.show_object_viewport_mesh = True
     times = []

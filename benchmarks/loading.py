@@ -21,7 +21,7 @@ from .town import new_town
 if TYPE_CHECKING:
     from .eyes import Eyes
 
-TREES, TREE_TRIANGLES = 10_000, 2_000
+TREE_TRIANGLES = 2_000
 
 
 def loaded(scene: bpy.types.Scene, eyes: Eyes | None, steps: list[float] | None = None) -> Showing:
@@ -59,9 +59,8 @@ def ready(triangles: int, eyes: Eyes | None, *, forest: bool = False) -> dict[st
         "ready_ms": sum(steps),
         "memory_mb": megabytes() - before,
         "first_step_ms": steps[0],
-        "last_step_ms": steps[-1],
-        "longest_step_ms": max(steps),
-        "longest_cancellable_step_ms": max(steps[1 : -2 if eyes else -1]),
+        "upload_ms": steps[-1] if eyes else None,
+        "longest_step_ms": max(steps[1 : -1 if eyes else None]),
     }
     showing.close()
     return figures

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from functools import cache
 
 import blf
 import gpu
@@ -53,8 +54,17 @@ def plain_batch(kind: str, points: Points) -> gpu.types.GPUBatch:
 
 
 def line_batch(points: Points) -> gpu.types.GPUBatch:
-    shader = gpu.shader.from_builtin("POLYLINE_UNIFORM_COLOR")
-    return batch_for_shader(shader, "LINE_STRIP", {"pos": [tuple(each) for each in points]})
+    buffer = gpu.types.GPUVertBuf(_line_format(), len(points))
+    buffer.attr_fill("pos", [tuple(each) for each in points])
+    return gpu.types.GPUBatch(type="LINE_STRIP", buf=buffer)
+
+
+@cache
+def _line_format() -> gpu.types.GPUVertFormat:
+    """`batch_for_shader` would work it out again for the beam of every frame."""
+    layout = gpu.types.GPUVertFormat()
+    layout.attr_add(id="pos", comp_type="F32", len=3, fetch_mode="FLOAT")
+    return layout
 
 
 def draw_coloured(batch: gpu.types.GPUBatch) -> None:

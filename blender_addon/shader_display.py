@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from collections import Counter
 from collections.abc import Sequence
 from functools import cache
@@ -15,13 +16,15 @@ from mathutils import Matrix
 from ..locomotion.bend import Bend
 from ..scenes.culling import Tiles
 from ..scenes.cut import serves
-from ..scenes.patches import TOP_LEVEL, Patches, patches, pattern
+from ..scenes.patches import TOP_LEVEL, Patches, patch_steps, pattern
 from ..scenes.sheets import Sheet
+from ..scenes.steps import Steps
 from . import programs
 from .backdrop import band_strength
 from .look import Look
 
 TRIANGLES, COPIES = -1, -2  # kinds of draw call; the others are patch levels
+SPARE_TIME = 0.002  # seconds of a frame for listing ahead
 
 
 class Section(NamedTuple):
@@ -57,6 +60,7 @@ class ShaderDisplay:
         self._lists: dict[int, gpu.types.GPUTexture] | None = None
         self._flat = self._bent = _layout(sheets, {})
         self._planned_for: Bend | None = None
+        self._planning: Steps[None] | None = None
         self._bend: Bend | None = None
         self._uniforms = np.zeros((24, 4), np.float32)  # the struct in scene.glsl
         self._buffer: gpu.types.GPUUniformBuf | None = None
@@ -68,12 +72,21 @@ class ShaderDisplay:
         self._smooth = bpy.context.preferences.system.viewport_aa != "OFF"
 
     def prepare(self, bend: Bend, *, hurry: bool) -> None:
-        """List the triangles that need cutting from here. It is too quick to spread out."""
+        """List the triangles that need cutting from here: at once, or a little in each call."""
         if self._planned_for is None or not serves(self._planned_for, bend):
-            textured = any(sheet.image for sheet in self._sheets)
-            plans = (patches(sheet, bend, textured=textured) for sheet in self._sheets)
-            self._bent = _layout(self._sheets, {i: each for i, each in enumerate(plans) if each})
-            self._planned_for, self._lists = bend, None
+            self._planned_for, self._planning = bend, self._plan(bend)
+        if self._planning is not None:
+            end = time.perf_counter() + SPARE_TIME
+            if all(hurry or time.perf_counter() < end for _ in self._planning):
+                self._planning = None
+
+    def _plan(self, bend: Bend) -> Steps[None]:
+        textured, plans = any(sheet.image for sheet in self._sheets), {}
+        for i, sheet in enumerate(self._sheets):
+            if plan := (yield from patch_steps(sheet, bend, textured=textured)):
+                plans[i] = plan
+        yield 1
+        self._bent, self._lists = _layout(self._sheets, plans), None
 
     def show(self, bend: Bend | None) -> None:
         self._bend = bend

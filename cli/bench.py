@@ -105,8 +105,10 @@ def _blender(chosen: str | None) -> tuple[Path | None, list[str]]:
     if importlib.util.find_spec("bpy") is None:
         raise TsunamiError(why)
     return None, [
-        "Nothing was drawn, so bend_speedup, frame_ratio and objects_ratio are missing, "
-        f"and the two growths leave out the upload. {why}"
+        (
+            "Nothing was drawn, so bend_speedup, frame_ratio and objects_ratio are missing, "
+            f"and the two growths leave out the upload. {why}"
+        )
     ]
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -16,45 +17,51 @@ class Tiles:
     """Flat boxes in drawing order. One that is not `active` is never seen, and so ends a run."""
 
     def __init__(self, low: Floats, high: Floats, active: Any) -> None:
-        self._centre, self._half = (high + low) / 2, (high - low) / 2
-        self._heights = np.stack([low[:, 2], high[:, 2]])
-        # Centre, a 1 for the plane's offset, half size, and a verdict that outweighs them.
-        self._boxes = np.column_stack(
-            [self._centre, np.ones(len(low)), self._half, np.where(active, 0, -1e30)]
-        )
+        # Rows: the low corner, a 1 for the plane's offset, the high corner, and a verdict that
+        # outweighs them.
+        rows = [low.T, np.ones(len(low)), high.T, np.where(active, 0, -1e30)]
+        self._flat = np.ascontiguousarray(np.vstack(rows), float)
+        self._boxes = self._flat.copy()
         self._planes = np.ones((4, 8))
         self._bend: Bend | None = None
-        self._origin: tuple[float, ...] = ()
-        self._radii = self._heights
+        self._bowl: tuple[object, ...] = ()
 
     def runs(self, view_projection: Any, bend: Bend | None) -> list[int]:
         """Start, end, start, end and so on. The first and the last tile must be inactive."""
-        if bend != self._bend:
+        if bend is not None and bend is not self._bend and bend != self._bend:
+            self._grow(bend)
             self._bend = bend
-            self._boxes[:, :3], self._boxes[:, 4:7] = self._centre, self._half
-            if bend is not None:
-                self._grow(bend)
-        self._planes[:, :4] = planes = SIDES @ view_projection
-        self._planes[:, 4:7] = np.abs(planes[:, :3])
-        seen = (self._planes @ self._boxes.T).min(axis=0) >= 0
-        edges: list[int] = ((seen[1:] != seen[:-1]).nonzero()[0] + 1).tolist()
-        return edges
+        planes = SIDES.dot(view_projection)
+        # Each plane is tested against the corner that lies farthest inside it.
+        np.minimum(planes, 0, out=self._planes[:, :4])
+        np.maximum(planes, 0, out=self._planes[:, 4:])
+        self._planes[:, 3], self._planes[:, 7] = planes[:, 3], 1
+        seen = np.minimum.reduce(self._planes.dot(self._boxes if bend else self._flat)) >= 0
+        return [edge + 1 for edge in (seen[1:] != seen[:-1]).nonzero()[0].tolist()]
 
     def _grow(self, bend: Bend) -> None:
         """A point rises with the bowl, then moves by its shown height along the normal."""
-        if bend.origin != self._origin:
-            self._origin = bend.origin
-            offset, half = np.abs(self._centre[:, :2] - bend.origin[:2]), self._half[:, :2]
-            self._radii = np.stack(
-                [np.hypot(*np.maximum(offset - half, 0).T), np.hypot(*(offset + half).T)]
-            )
-        rise, slope = bend.profile(self._radii)
+        if self._bowl != (bowl := (bend.origin, bend.reach, bend.exponent, bend.thesis_form)):
+            self._bowl = bowl
+            self._measure(bend)
+        # No height is shown above itself or the cap, and depths are shown as they are.
+        top = self._above if bend.thesis_form else np.minimum(self._above, bend.cap)
+        side = np.maximum(top, self._below)
+        if not bend.thesis_form:
+            side *= np.minimum(bend.curvature * self._slope, 1)
+        np.subtract(self._flat[:2], side, out=self._boxes[:2])
+        np.add(self._flat[4:6], side, out=self._boxes[4:6])
+        low, high = bend.curvature * self._rise + (0 if bend.thesis_form else bend.origin[2])
+        self._boxes[2], self._boxes[6] = low - self._below, high + top
+
+    def _measure(self, bend: Bend) -> None:
+        """What stays the same while the world rises. Rise and slope are for a curvature of 1."""
+        x, y, z = bend.origin
+        low, high = self._flat[:2] - [[x], [y]], self._flat[4:6] - [[x], [y]]
+        nearest, farthest = np.maximum(np.maximum(low, -high), 0), np.maximum(-low, high)
+        radii = np.stack([np.hypot(*nearest), np.hypot(*farthest)])
+        self._rise, (_, self._slope) = replace(bend, curvature=1).profile(radii)
         if bend.thesis_form:
-            shown = self._heights
-            rise[0], rise[1], slope[1] = 0, bend.rim_height * (self._radii[0] <= bend.reach), 1
-        else:
-            shown = bend.shown_height(self._heights - bend.origin[2])
-            rise += bend.origin[2]
-        low, high = rise[0] + np.minimum(shown[0], 0), rise[1] + np.maximum(shown[1], 0)
-        self._boxes[:, 2], self._boxes[:, 6] = (high + low) / 2, (high - low) / 2
-        self._boxes[:, 4:6] += (np.abs(shown).max(axis=0) * np.minimum(slope[1], 1))[:, None]
+            self._rise[0], self._rise[1], z = 0, bend.reach**2 * (radii[0] <= bend.reach), 0
+        self._below = np.maximum(z - self._flat[2], 0)
+        self._above = np.maximum(self._flat[6] - z, 0)

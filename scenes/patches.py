@@ -15,10 +15,12 @@ from ..locomotion.bend import Bend
 from .cut import ANGLE, NEAREST, SLACK
 from .picture import Indices, Singles
 from .sheets import NEXT, Sheet, boxes, runs
+from .steps import Steps, batches
 
 TOP_LEVEL = 7
 SECTORS = 12  # around the origin. The bend keeps directions, so the view takes a run of them.
 THESIS_EDGE = 1 / 30  # of the reach: the thesis's bowl is torn at the rim
+STEP = 4096  # triangles: about a millisecond
 SLANT = math.sqrt(1.7)  # the most by which `_spans` exceeds an edge's length
 
 
@@ -33,7 +35,7 @@ class Patches(NamedTuple):
     high: Singles
 
 
-def patches(sheet: Sheet, bend: Bend, *, textured: bool) -> Patches | None:
+def patch_steps(sheet: Sheet, bend: Bend, *, textured: bool) -> Steps[Patches | None]:
     """None if the sheet is fine enough as it is. `bend` is the full one."""
     origin = np.array(bend.origin[:2], np.float32)
     outside = np.maximum(np.maximum(sheet.low[:, :2] - origin, origin - sheet.high[:, :2]), 0)
@@ -43,26 +45,29 @@ def patches(sheet: Sheet, bend: Bend, *, textured: bool) -> Patches | None:
         return None
     ranges = zip(sheet.starts[:-1][replaced], sheet.starts[1:][replaced], strict=True)
     triangles = np.concatenate([sheet.triangles[start:end] for start, end in ranges])
-    x, y, z = (sheet.vertices[:, axis][triangles.T] for axis in range(3))
-    east, north = (x + x[NEXT]) / 2 - origin[0], (y + y[NEXT]) / 2 - origin[1]
-    run = np.sqrt((x - x[NEXT]) ** 2 + (y - y[NEXT]) ** 2)
-    span = _spans(run, np.abs(z - z[NEXT]), textured)
-    pieces = span / _allowed(np.sqrt(east * east + north * north) - run / 2, bend)
-    levels = np.ceil(np.log2(np.clip(pieces, 1, 2**TOP_LEVEL))).astype(np.int32)
-    level = levels.max(axis=0)
-    turn = np.arctan2(north.sum(axis=0), east.sum(axis=0)) / math.tau + 0.5
-    order, starts = runs(level * SECTORS + (turn * SECTORS).astype(np.int32) % SECTORS)
-    table = np.empty((len(order), 4), np.float32)
-    table[:, :3], table[:, 3] = triangles, levels[0] | levels[1] << 3 | levels[2] << 6
-    low = np.stack([each.min(axis=0).take(order) for each in (x, y, z)], axis=1)
-    high = np.stack([each.max(axis=0).take(order) for each in (x, y, z)], axis=1)
-    return Patches(
-        replaced,
-        table.take(order, axis=0),
-        starts,
-        level.take(order.take(starts[:-1])),
-        *boxes(low, high, starts),
-    )
+    keys = np.empty(len(triangles), np.uint8)
+    table = np.empty((len(triangles), 4), np.float32)
+    low, high = np.empty((2, len(triangles), 3), np.float32)
+    for rows in batches(len(triangles), STEP):
+        corners = sheet.vertices.take(triangles[rows].T, axis=0)[..., :3]
+        x, y, z = points = np.ascontiguousarray(corners.transpose(2, 0, 1))
+        east, north = (x + x[NEXT]) / 2 - origin[0], (y + y[NEXT]) / 2 - origin[1]
+        run = np.sqrt((x - x[NEXT]) ** 2 + (y - y[NEXT]) ** 2)
+        span = _spans(run, np.abs(z - z[NEXT]), textured)
+        pieces = span / _allowed(np.sqrt(east * east + north * north) - run / 2, bend)
+        levels = np.ceil(np.log2(np.clip(pieces, 1, 2**TOP_LEVEL))).astype(np.int32)
+        turn = np.arctan2(north.sum(axis=0), east.sum(axis=0)) / math.tau + 0.5
+        keys[rows] = levels.max(axis=0) * SECTORS + (turn * SECTORS).astype(np.int32) % SECTORS
+        table[rows, :3] = triangles[rows]
+        table[rows, 3] = levels[0] | levels[1] << 3 | levels[2] << 6
+        low[rows], high[rows] = points.min(axis=1).T, points.max(axis=1).T
+        yield 0.8 * rows.stop / len(triangles)
+    order, starts = runs(keys)
+    yield 0.9
+    bounds = boxes(low.take(order, axis=0), high.take(order, axis=0), starts)
+    yield 1
+    level = keys.take(order.take(starts[:-1])).astype(np.int32) // SECTORS
+    return Patches(replaced, table.take(order, axis=0), starts, level, *bounds)
 
 
 def pattern(level: int) -> tuple[Singles, Indices, int]:

@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from .picture import Indices, Part, Singles
-from .steps import Steps, batches
+from .steps import Steps, batches, between, finish
 from .vertex_table import COLOUR, NORMAL, POSITION, SLICE, WIDTH, Colouring, Piece, pieces
 
 SHEET = 1_000_000  # triangles; with them, a vertex's number fits in a float
@@ -45,7 +45,7 @@ def sheet_steps(parts: Sequence[Part], colouring: Colouring) -> Steps[list[Sheet
     sheets: list[Sheet] = []
     waiting: dict[Any, list[tuple[Singles, Indices]]] = {}
     counts: dict[Any, int] = {}
-    done = 0
+    done, share = 0, 0.0
     for part in parts:
         copies = len(part.matrices)
         for piece in pieces(part, colouring):
@@ -59,12 +59,16 @@ def sheet_steps(parts: Sequence[Part], colouring: Colouring) -> Steps[list[Sheet
                     counts[piece.image] = counts.get(piece.image, 0) + len(placed[1])
                     if counts[piece.image] >= SHEET:
                         del counts[piece.image]
-                        sheets.append(_merged(waiting.pop(piece.image), piece.image, edge))
+                        steps = _merged(waiting.pop(piece.image), piece.image, edge)
+                        sheets.append((yield from between(share, share, steps)))
+                    yield share
             done += size * copies
-            yield 0.9 * done / total
+            yield (share := 0.9 * done / total)
     for image, meshes in waiting.items():
-        sheets.append(_merged(meshes, image, edge))
-        yield 1
+        end = share + (1 - 0.9) / len(waiting)
+        sheets.append((yield from between(share, min(end, 1), _merged(meshes, image, edge))))
+        share = min(end, 1)
+    yield 1
     return sheets
 
 
@@ -86,14 +90,20 @@ def _placed(piece: Piece, matrices: Any, tints: Singles) -> tuple[Singles, Indic
     return table.reshape(-1, WIDTH), (piece.triangles + starts[:, None, None]).reshape(-1, 3)
 
 
-def _merged(meshes: list[tuple[Singles, Indices]], image: Any, edge: float) -> Sheet:
+def _merged(meshes: list[tuple[Singles, Indices]], image: Any, edge: float) -> Steps[Sheet]:
     offsets = np.cumsum([0, *(len(table) for table, _ in meshes)], dtype=np.int32)
     vertices = np.concatenate([table for table, _ in meshes])
     triangles = np.concatenate([mesh[1] + at for mesh, at in zip(meshes, offsets, strict=False)])
-    vertices, triangles, longest = _halved(vertices, triangles, edge)
-    a, b, c = np.ascontiguousarray(vertices[:, POSITION]).take(triangles.T, axis=0)
-    low, high = np.minimum(np.minimum(a, b), c), np.maximum(np.maximum(a, b), c)
+    meshes.clear()
+    vertices, triangles, longest = yield from between(0, 0.5, _halved(vertices, triangles, edge))
+    points = np.ascontiguousarray(vertices[:, POSITION])
+    low, high = np.empty((2, len(triangles), 3), np.float32)
+    for rows in batches(len(triangles)):
+        a, b, c = points.take(triangles[rows].T, axis=0)
+        low[rows], high[rows] = np.minimum(np.minimum(a, b), c), np.maximum(np.maximum(a, b), c)
+        yield 0.6
     order, starts = _tiles(low + high, len(triangles), np.digitize(longest, SIZE_CLASSES))
+    yield 0.8
     return Sheet(
         vertices,
         triangles.take(order, axis=0),
@@ -110,7 +120,7 @@ def _instanced(piece: Piece, matrices: Any) -> Sheet:
     centre, half = (points.max(axis=0) + points.min(axis=0)) / 2, np.ptp(points, axis=0) / 2
     scale = np.linalg.norm(matrices[:, :3, :3], axis=1).max()
     edge = max(INSTANCE_EDGE / max(scale, 1e-9), 2 * half.max() / INSTANCE_EDGES_ACROSS)
-    vertices, triangles, _ = _halved(piece.vertices, piece.triangles, edge)
+    vertices, triangles, _ = finish(_halved(piece.vertices, piece.triangles, edge))
     centres = matrices[:, :3, :3] @ centre + matrices[:, :3, 3]
     halves = np.abs(matrices[:, :3, :3]) @ half
     order, starts = _tiles(centres, len(triangles) * len(matrices), np.zeros(len(matrices), int))
@@ -142,25 +152,40 @@ def _tiles(centres: Any, triangles: int, classes: Any) -> tuple[Indices, Indices
     return runs((classes * across + y) * across + x)
 
 
-def _halved(vertices: Singles, triangles: Indices, edge: float) -> tuple[Singles, Indices, Singles]:
+def _halved(
+    vertices: Singles, triangles: Indices, edge: float
+) -> Steps[tuple[Singles, Indices, Singles]]:
     """Halve each triangle's longest edge until none is over `edge`. Also returns those lengths.
 
     Whether an edge is halved depends on it alone, so both its sides end up with the same points.
     """
-    kept, lengths = [], []
+    kept: list[Indices] = []
+    added: list[Singles] = []
+    lengths, count = [], len(vertices)
+    # Only the vertices of long triangles take part in later rounds, so those stay cheap.
+    table, numbers = vertices, np.arange(count, dtype=np.int32)
     while True:
-        a, b, c = np.ascontiguousarray(vertices[:, POSITION]).take(triangles.T, axis=0)
-        squares = [np.einsum("ij,ij->i", each, each) for each in (b - a, c - b, a - c)]
-        longest = np.sqrt(np.maximum(np.maximum(squares[0], squares[1]), squares[2]))
+        points = np.ascontiguousarray(table[:, POSITION])
+        squares = np.empty((3, len(triangles)), np.float32)
+        for rows in batches(len(triangles)):
+            a, b, c = points.take(triangles[rows].T, axis=0)
+            squares[:, rows] = [np.einsum("ij,ij->i", each, each) for each in (b - a, c - b, a - c)]
+            yield 1 - 0.8 ** len(kept)
+        longest = np.sqrt(squares.max(axis=0))
         long = longest > edge
-        kept.append(triangles[~long])
+        kept.append(numbers.take(triangles.compress(~long, axis=0)))
         lengths.append(longest[~long])
         if not long.any():
+            vertices = np.vstack([vertices, *added]) if added else vertices
             return vertices, np.concatenate(kept), np.concatenate(lengths)
-        first = np.argmax([each[long] for each in squares], axis=0)
-        i, j, k = np.take_along_axis(triangles[long], (first[:, None] + (0, 1, 2)) % 3, axis=1).T
+        used, corners = np.unique(triangles[long].ravel(), return_inverse=True)
+        table, numbers = table[used], numbers[used]
+        turned = (squares[:, long].argmax(axis=0)[:, None] + (0, 1, 2)) % 3
+        i, j, k = np.take_along_axis(corners.reshape(-1, 3), turned, axis=1).T
         ends = np.minimum(i, j).astype(np.int64) << 32 | np.maximum(i, j)
         ends, middle = np.unique(ends, return_inverse=True)
-        middle = (middle + len(vertices)).astype(np.int32)
-        vertices = np.vstack([vertices, (vertices[ends >> 32] + vertices[ends & 0xFFFFFFFF]) / 2])
+        middle += len(table)
+        added.append((table[ends >> 32] + table[ends & 0xFFFFFFFF]) / 2)
+        table = np.vstack([table, added[-1]])
+        numbers = np.append(numbers, np.arange(count, count := count + len(ends), dtype=np.int32))
         triangles = np.vstack([np.stack([i, middle, k], axis=1), np.stack([middle, j, k], axis=1)])

@@ -52,7 +52,7 @@ def pieces(part: Part, colouring: Colouring) -> Iterator[Piece]:
         if len(set(images)) > 1:
             rows = rows[np.array([each == image for each in images]).take(part.material_index)]
         for some in (rows[each] for each in batches(len(rows), SLICE)):
-            varying = {}
+            varying: dict[str, Any] = {}
             if len(materials) > 1:
                 varying["slot"] = part.material_index.take(some).repeat(3)[:, None]
             if part.normals is not None:
