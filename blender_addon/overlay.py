@@ -23,6 +23,7 @@ SIGN_ANGLE = math.radians(1.1)  # one unit of the pin, the cross and the caption
 # Only vertices are bent, so the shown ground floats a little over the ideal one. Shrinking a shape
 # towards the eye keeps it in front without moving it in the picture.
 DEPTH_BIAS = 0.96
+SIGN_BIAS = 0.65  # an upright sign needs more, or a wall beside the spot would swallow half of it
 
 
 class Overlay:
@@ -110,21 +111,22 @@ def draw_in_viewport(showing: Showing, scene: bpy.types.Scene) -> None:
 def _draw_marker(marker: Marker, eye: Matrix) -> None:
     toward_eye = eye.translation - marker.point
     distance = toward_eye.length
+    gpu.state.depth_test_set("LESS_EQUAL")
     if marker.valid:
-        gpu.state.depth_test_set("LESS_EQUAL")
         with gpu.matrix.push_pop():
             radius = max(RING_RADIUS, RING_ANGLE * distance)
             lying = marker.normal.to_track_quat("Z", "Y")
             gpu.matrix.multiply_matrix(Matrix.LocRotScale(marker.point, lying, (radius,) * 3))
             paint.draw_coloured(_ring())
-    # The sign is never hidden: a wall beside the spot would swallow half of it.
-    gpu.state.depth_test_set("NONE")
     ahead = toward_eye.normalized()
     right = eye.col[1].xyz.cross(ahead).normalized()
     facing = Matrix((right, ahead.cross(right), ahead)).transposed()
     with gpu.matrix.push_pop():
-        size = SIGN_ANGLE * distance
-        gpu.matrix.multiply_matrix(Matrix.LocRotScale(marker.point, facing, (size,) * 3))
+        size, place = (
+            SIGN_ANGLE * SIGN_BIAS * distance,
+            eye.translation.lerp(marker.point, SIGN_BIAS),
+        )
+        gpu.matrix.multiply_matrix(Matrix.LocRotScale(place, facing, (size,) * 3))
         paint.draw_coloured(_pin() if marker.valid else _cross())
         if marker.caption:
             _caption(marker.caption, 5.6 if marker.valid else 2.8)

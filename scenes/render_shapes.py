@@ -7,7 +7,8 @@ from collections.abc import Iterable, Sequence
 
 import bpy
 
-from ..locomotion.shapes import GREEN, RED, WHITE, Colour, Line, Marker, Shape
+from ..locomotion.models import Colour
+from ..locomotion.shapes import GREEN, RED, WHITE, Line, Marker, Shape
 from ..locomotion.vectors import Pose, Vector
 from .city_mesh import linear_rgb
 
