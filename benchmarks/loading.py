@@ -31,7 +31,7 @@ def loaded(scene: bpy.types.Scene, eyes: Eyes | None, steps: list[float] | None 
     window.scene = scene
     shading = bpy.context.window_manager.xr_session_settings.shading
     start = clock()
-    showing = Showing(window, lambda: Look.of(shading), in_vr=True)
+    showing = Showing(window, lambda: Look.of(shading), live=True)
     steps.append(1000 * (clock() - start))
     usual, showing_module.LOADING_SLICE = showing_module.LOADING_SLICE, 0  # one step a call
     while showing.loading:

@@ -6,9 +6,9 @@ from typing import Any
 
 
 def _parts() -> tuple[Any, ...]:
-    from . import activity, handle, panels, preview, properties, vr
+    from . import activity, handle, panels, preferences, presets, preview, properties, roaming, vr
 
-    return properties, activity, vr, preview, handle, panels
+    return properties, preferences, activity, roaming, vr, preview, handle, presets, panels
 
 
 def register() -> None:

@@ -13,16 +13,19 @@ from ..scenes.stage_scene import purge_stages
 from . import properties
 from .showing import Showing, leave_stages
 
-TICK = 0.001  # seconds; in VR the headset paces the loop
-
 
 class Activity:
     """It shows one scene in one window until `stop`."""
 
     showing: Showing
+    interval = 0.001  # seconds between ticks; in VR the headset paces the loop
 
     def tick(self, context: bpy.types.Context) -> None:
         raise NotImplementedError
+
+    def event(self, context: bpy.types.Context, event: bpy.types.Event) -> bool:
+        """Whether it takes this mouse or key event for itself."""
+        return False
 
     def close(self) -> None:
         self.showing.close()
@@ -54,12 +57,14 @@ def start(activity: Activity) -> None:
 
 
 def stop() -> None:
-    global current
+    global current, problem  # noqa: PLW0603
     ending, current = current, None
     if ending is not None:
         _end_timer()
         try:
             ending.close()
+        except TsunamiError as error:
+            problem = str(error)
         finally:
             _clear_stages()
             redraw()
@@ -123,8 +128,9 @@ class TSUNAMI_OT_loop(bpy.types.Operator):
 
     def execute(self, context: bpy.types.Context) -> set[str]:
         self._activity = current
+        interval = current.interval if current else 1
         _end_timer()
-        _timers.append(context.window_manager.event_timer_add(TICK, window=context.window))
+        _timers.append(context.window_manager.event_timer_add(interval, window=context.window))
         context.window_manager.modal_handler_add(self)
         return {"RUNNING_MODAL"}
 
@@ -133,6 +139,8 @@ class TSUNAMI_OT_loop(bpy.types.Operator):
             tick(context)
             if current is None and problem:
                 self.report({"ERROR"}, problem)
+        elif current is not None and current is self._activity and current.event(context, event):
+            return {"RUNNING_MODAL"} if current else {"FINISHED"}
         if current is self._activity:
             return {"PASS_THROUGH"}
         return {"CANCELLED", "PASS_THROUGH"}

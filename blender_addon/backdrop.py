@@ -20,6 +20,7 @@ SKY = {
 }  # fmt: skip
 BAND = (0.04, 0.07, 0.16, 0.68)
 BAND_SIDES = 192
+WIDE_OPEN, NARROWEST = 62, 14  # degrees from the gaze to the vignette
 FAR_DEPTH = 1 - 1e-6
 
 
@@ -67,6 +68,25 @@ def draw_fade(amount: float) -> None:
         gpu.matrix.load_projection_matrix(Matrix())
         # Blending is linear, and this curve makes the darkening look even.
         draw_plain(_screen(), (0, 0, 0, 1 - (1 - amount) ** 2.2))
+
+
+def draw_vignette(amount: float) -> None:
+    """Centred on the gaze, which is not the middle of an eye's picture."""
+    projection = gpu.matrix.get_projection_matrix()
+    depth = 2 * projection[2][3] / (projection[2][2] - 1)  # twice the near clip
+    clear = math.tan(math.radians(WIDE_OPEN + (NARROWEST - WIDE_OPEN) * math.sqrt(amount)))
+    with gpu.matrix.push_pop():
+        gpu.matrix.load_matrix(Matrix.Diagonal((clear * depth, clear * depth, depth, 1)))
+        draw_coloured(_iris())
+
+
+@cache
+def _iris() -> gpu.types.GPUBatch:
+    iris = Triangles()
+    stops = [(1, 0), (1.12, 0.55), (1.25, 0.9), (1.4, 1), (100, 1)]  # radius, opacity
+    for (a, inner), (b, outer) in pairwise(stops):
+        iris.strip(_circle(48, a, -1), _circle(48, b, -1), (0, 0, 0, inner), (0, 0, 0, outer))
+    return iris.batch()
 
 
 def _circle(sides: int, radius: float, z: float) -> list[tuple[float, float, float]]:

@@ -9,7 +9,7 @@ from pathlib import Path
 import bpy
 import gpu
 
-from ..locomotion.headset_check import HeadsetCheck
+from ..locomotion.shapes import Row
 from .runtime import active_runtime
 from .showing import Showing
 
@@ -21,10 +21,10 @@ def addon_version() -> str:
     return str(tomllib.loads(manifest.read_text("utf-8"))["version"])
 
 
-def keep(check: HeadsetCheck, showing: Showing) -> None:
+def keep(results: list[Row], showing: Showing) -> None:
     global last  # noqa: PLW0603
     runtime = active_runtime()
-    lines = [f"{row.text}: {row.value}" if row.value else row.text for row in check.results]
+    lines = [f"{row.text}: {row.value}" if row.value else row.text for row in results]
     last = "\n".join(
         [
             *lines,

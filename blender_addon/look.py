@@ -73,14 +73,14 @@ class Way(NamedTuple):
     staged: bool  # the window shows a stage all the time
 
 
-def choose(wish: str, look: Look, triangles: int, objects: int, *, in_vr: bool) -> Way:
+def choose(wish: str, look: Look, triangles: int, objects: int, *, live: bool) -> Way:
     """Nodes only where the shader would lose something, and they are fast enough."""
     if wish == "auto":
         quick = triangles <= VR_NODE_LIMIT and objects <= MANY_OBJECTS
-        affordable = quick if in_vr else triangles <= PREVIEW_NODE_LIMIT
+        affordable = quick if live else triangles <= PREVIEW_NODE_LIMIT
         wish = NODES if affordable and not look.matched else SHADER
-    staged = not in_vr or objects > TOO_MANY_OBJECTS
+    staged = not live or objects > TOO_MANY_OBJECTS
     if wish == NODES:
-        return Way(NODES, False, not in_vr)
+        return Way(NODES, False, not live)
     # Where the two pictures differ, one that never changes is better than one that pops.
     return Way(SHADER, staged or objects > MANY_OBJECTS or not look.matched, staged)

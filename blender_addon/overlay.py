@@ -18,7 +18,7 @@ from .board import draw_board, plate
 from .showing import Showing
 
 INK = (0.03, 0.05, 0.07, 0.85)
-RING_RADIUS, RING_ANGLE = 0.4, math.radians(1.3)  # metres, or as seen where that is larger
+RING_ANGLE = math.radians(1.3)  # the least radius of a ring, as seen
 SIGN_ANGLE = math.radians(1.1)  # one unit of the pin, the cross and the caption, as seen
 # Only vertices are bent, so the shown ground floats a little over the ideal one. Shrinking a shape
 # towards the eye keeps it in front without moving it in the picture.
@@ -52,6 +52,8 @@ class Overlay:
                     self._draw_world(step, showing)
                     self._draw_shapes()
                 gpu.state.depth_test_set("NONE")
+                if step and step.vignette:
+                    backdrop.draw_vignette(step.vignette)
                 if fade := step.fade if step else 1:
                     backdrop.draw_fade(fade)
                 if self.notice:
@@ -114,7 +116,7 @@ def _draw_marker(marker: Marker, eye: Matrix) -> None:
     gpu.state.depth_test_set("LESS_EQUAL")
     if marker.valid:
         with gpu.matrix.push_pop():
-            radius = max(RING_RADIUS, RING_ANGLE * distance)
+            radius = max(marker.radius, RING_ANGLE * distance)
             lying = marker.normal.to_track_quat("Z", "Y")
             gpu.matrix.multiply_matrix(Matrix.LocRotScale(marker.point, lying, (radius,) * 3))
             paint.draw_coloured(_ring())

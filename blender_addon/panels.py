@@ -7,15 +7,17 @@ from typing import Any
 
 import bpy
 
+from ..locomotion.controls import MENU
 from ..locomotion.headset_check import HeadsetCheck
 from ..locomotion.settings import AnySetting
 from ..locomotion.technique import Technique
-from ..locomotion.techniques import TECHNIQUES
+from ..locomotion.techniques import BUILT_IN, TECHNIQUES, settings_of
+from ..locomotion.techniques.ship import Ship
 from ..locomotion.world import Content, Surface
 from ..scenes.marks import SURFACE_KEY
 from ..scenes.ray_markers import ray_objects
 from ..scenes.stage_scene import source_of
-from . import activity, check_report, preview, vr
+from . import activity, check_report, preview, roaming, vr
 from .look import SHADER
 from .properties import shown_key
 from .showing import Showing
@@ -46,6 +48,7 @@ class TSUNAMI_PT_main(Panel):
             layout.prop(context.space_data, "mirror_xr_session", text="Show Headset's View")
         else:
             row.operator("tsunami.vr_start", icon="PLAY")
+            layout.operator("tsunami.try_at_desk", icon="MOUSE_MOVE")
             if not scene.tsunami.use_in_vr:
                 layout.prop(scene.tsunami, "use_in_vr")
         if activity.current and activity.current.showing.loading:
@@ -84,21 +87,30 @@ class TSUNAMI_PT_technique(Panel):
     def draw(self, context: bpy.types.Context) -> None:
         layout, group = self.layout, source_of(context.scene).tsunami
         technique = TECHNIQUES.get(group.technique)
+        row = layout.row(align=True)
+        row.menu("TSUNAMI_MT_technique", text=technique.label if technique else group.technique)
+        row.menu("TSUNAMI_MT_presets", text="", icon="PRESET")
         if technique is None:
-            paragraph(context, layout, f'The technique "{group.technique}" is not loaded.')
+            missing = (
+                f'The technique "{group.technique}" is not loaded. Load its file from that menu.'
+            )
+            paragraph(context, layout, missing)
             return
-        layout.label(text=technique.label)
+        if technique not in BUILT_IN:
+            row.operator("tsunami.reload_techniques", text="", icon="FILE_REFRESH")
         layout.use_property_split, layout.use_property_decorate = True, False
         sections: dict[str, list[AnySetting]] = {}
-        for setting in technique.settings:
+        for setting in settings_of(technique):
             sections.setdefault(setting.section, []).append(setting)
         for section, settings in sections.items():
             if body := _section(layout, section) if section else layout:
                 column = body.column()
                 for setting in settings:
                     column.prop(group, shown_key(setting))
+                if technique is Ship and not section:
+                    column.prop(group, "cockpit")
         if body := _section(layout, "Controls"):
-            _controls(body, technique)
+            _controls(body, technique, group.hand == "left")
 
 
 class TSUNAMI_PT_drawing(Panel):
@@ -135,6 +147,23 @@ class TSUNAMI_PT_drawing(Panel):
             paragraph(context, layout, f"To keep {showing.objects:,} objects fast, this is a copy.")
         if showing.way.staged and context.window == showing.window:
             layout.operator("tsunami.edit_in_window", icon="WINDOW")
+
+
+class TSUNAMI_PT_recording(Panel):
+    bl_label = "Recording"
+    bl_options = {"DEFAULT_CLOSED"}
+
+    def draw(self, context: bpy.types.Context) -> None:
+        layout, loop = self.layout, roaming.running()
+        layout.prop(context.window_manager, "tsunami_record", icon="REC")
+        if loop and loop.recorder:
+            layout.label(text=f"Recording, {loop.recorder.seconds:.0f} s")
+        elif context.window_manager.tsunami_record:
+            paragraph(context, layout, "It starts with VR or Try at Desk.")
+        if roaming.last_recording:
+            button = layout.operator("wm.path_open", text="Open Folder", icon="FILE_FOLDER")
+            button.filepath = str(roaming.last_recording.parent)
+        layout.operator("tsunami.recording_to_camera", icon="CAMERA_DATA")
 
 
 class TSUNAMI_PT_collision(Panel):
@@ -183,10 +212,10 @@ def _pair(layout: bpy.types.UILayout, left: str, right: str) -> None:
     row.label(text=right, translate=False)
 
 
-def _controls(layout: bpy.types.UILayout, technique: type[Technique]) -> None:
+def _controls(layout: bpy.types.UILayout, technique: type[Technique], swapped: bool) -> None:
     column = layout.column(align=True)
-    for control in technique.controls:
-        _pair(column, control.name, control.action)
+    for control in (*technique.controls, MENU):
+        _pair(column, control.name(swapped), control.action)
 
 
 def _mark_row(layout: bpy.types.UILayout, owner: Any, target: str, icon: str) -> None:
@@ -203,6 +232,7 @@ register, unregister = bpy.utils.register_classes_factory(
         TSUNAMI_PT_preview,
         TSUNAMI_PT_technique,
         TSUNAMI_PT_drawing,
+        TSUNAMI_PT_recording,
         TSUNAMI_PT_collision,
     )
 )

@@ -19,6 +19,7 @@ from .look import Look
 from .overlay import draw_in_viewport
 from .properties import read_settings
 from .showing import Showing
+from .viewport import find_space
 
 INTERVAL = 0.11  # seconds between looks for edits
 STEP_UP = 3.0  # metres that a dragged handle climbs; it passes through anything taller
@@ -27,7 +28,7 @@ STEP_UP = 3.0  # metres that a dragged handle climbs; it passes through anything
 class Preview(activity.Activity):
     def __init__(self, window: bpy.types.Window, space: bpy.types.SpaceView3D | None) -> None:
         self._space = space.as_pointer() if space else None
-        self.showing = Showing(window, self._look, in_vr=False)
+        self.showing = Showing(window, self._look, live=False)
         self._clip = Borrowed(self._find_space)
         self._view = Borrowed(lambda: (space := self._find_space()) and space.region_3d)
         self._last_look = self._look()
@@ -101,9 +102,7 @@ class Preview(activity.Activity):
         return Look.of(space and space.shading)
 
     def _find_space(self) -> bpy.types.SpaceView3D | None:
-        areas = (area for screen in bpy.data.screens for area in screen.areas)
-        spaces = (space for area in areas for space in area.spaces)
-        return next((space for space in spaces if space.as_pointer() == self._space), None)
+        return find_space(self._space)
 
     def _draw(self) -> None:
         window, bend = bpy.context.window, self.showing.bend

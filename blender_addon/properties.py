@@ -13,7 +13,9 @@ from typing import Any
 import bpy
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, StringProperty
 
+from ..locomotion import loading
 from ..locomotion.settings import AnySetting, Settings, Value
+from ..locomotion.technique import Technique
 from ..locomotion.techniques import TECHNIQUES, all_settings
 
 VERSION = 1  # of the settings in a .blend; 0 means that none was ever changed
@@ -49,6 +51,12 @@ class TsunamiSettings(bpy.types.PropertyGroup):
             options=set(),
             update=_changed,
         ),
+        "cockpit": bpy.props.PointerProperty(
+            type=bpy.types.Object,
+            name="Cockpit",
+            description="An object to show around the pilot: origin at the eyes, +Y ahead",
+            update=_changed,
+        ),
         "use_in_vr": BoolProperty(
             name="Tsunami Controls",
             description="Use Tsunami's techniques in VR. Turn off for Blender's own navigation",
@@ -79,7 +87,7 @@ def copy_settings(source: bpy.types.Scene, target: bpy.types.Scene) -> None:
     """Give one scene the settings of another, without calling the listeners."""
     paused, listeners[:] = listeners[:], []
     try:
-        for key in ("technique", "display", "use_in_vr", *all_settings()):
+        for key in ("technique", "display", "cockpit", "use_in_vr", *all_settings()):
             if (value := getattr(source.tsunami, key)) != getattr(target.tsunami, key):
                 setattr(target.tsunami, key, value)
     finally:
@@ -88,7 +96,8 @@ def copy_settings(source: bpy.types.Scene, target: bpy.types.Scene) -> None:
 
 def declare(setting: AnySetting) -> None:
     """Give `scene.tsunami` a property for this setting."""
-    common = {"name": setting.label, "description": setting.tooltip, "options": set()}
+    label = f"{setting.label} ({setting.unit})" if setting.unit == "°/s" else setting.label
+    common = {"name": label, "description": setting.tooltip, "options": set()}
     stored = {**common, "default": setting.default, "update": _changed}
     if isinstance(setting.default, bool):
         prop = BoolProperty(**stored)
@@ -125,7 +134,16 @@ def _twin(setting: AnySetting, common: dict[str, Any]) -> Any:
     )
 
 
+def _declare_technique(technique: type[Technique]) -> None:
+    for setting in technique.settings:
+        declare(setting)
+    for scene in getattr(bpy.data, "scenes", ()):  # there is no data while Blender starts
+        for listener in listeners:
+            listener(scene)
+
+
 def register() -> None:
+    loading.listeners.append(_declare_technique)
     bpy.utils.register_class(TsunamiSettings)
     for setting in all_settings().values():
         declare(setting)
@@ -133,5 +151,6 @@ def register() -> None:
 
 
 def unregister() -> None:
+    loading.listeners.remove(_declare_technique)
     del bpy.types.Scene.tsunami
     bpy.utils.unregister_class(TsunamiSettings)

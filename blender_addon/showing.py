@@ -31,12 +31,12 @@ class Showing:
     """It holds no reference to the user's scene, which undo would invalidate."""
 
     def __init__(
-        self, window: bpy.types.Window, shading: Callable[[], Look], *, in_vr: bool
+        self, window: bpy.types.Window, shading: Callable[[], Look], *, live: bool
     ) -> None:
         self._window = window.as_pointer()
         self._scene_uid = source_of(window.scene).session_uid
         self._layer_name = window.view_layer.name
-        self._shading, self._in_vr = shading, in_vr
+        self._shading, self._live = shading, live
         self._stage: EmptyStage | None = None
         self._loading: Steps[None] | None = None
         self._look: Look | None = None
@@ -160,7 +160,7 @@ class Showing:
 
     def _choose(self, look: Look) -> Way:
         wish = self.scene.tsunami.display
-        return choose(wish, look, self.triangles, self.objects, in_vr=self._in_vr)
+        return choose(wish, look, self.triangles, self.objects, live=self._live)
 
     def _reload(self) -> None:
         self._loading = self._load()
@@ -194,7 +194,7 @@ class Showing:
         if isinstance(self._stage, Stage):
             self.display = NodeDisplay(self._stage, parts)
         else:
-            self.display = ShaderDisplay(sheets, look, dim=self._in_vr)
+            self.display = ShaderDisplay(sheets, look, dim=self._live)
         self._look, self.way = look, way
         self.show(None, None)
 

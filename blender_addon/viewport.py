@@ -33,3 +33,10 @@ def overlook(context: bpy.types.Context, scene: bpy.types.Scene, metres: float) 
     view = space.region_3d
     view.view_perspective, view.view_location, view.view_distance = "PERSP", (0, 0, 0), 0.6 * size
     view.view_rotation = Euler((math.radians(58), 0, math.radians(25))).to_quaternion()
+
+
+def find_space(pointer: int | None) -> bpy.types.SpaceView3D | None:
+    """A viewport by its address. A kept reference would crash once Blender has freed it."""
+    areas = (area for screen in bpy.data.screens for area in screen.areas)
+    spaces = (space for area in areas for space in area.spaces)
+    return next((space for space in spaces if space.as_pointer() == pointer), None)

@@ -7,20 +7,17 @@ from typing import Any
 
 import bpy
 
-from ..locomotion.bend import Point
 from ..locomotion.errors import TsunamiError
-from ..locomotion.headset_check import HeadsetCheck
-from ..locomotion.player import Guide, Player
-from ..locomotion.technique import Step
 from ..locomotion.techniques import technique_named
-from ..locomotion.teleport import SLOPE_LIMIT
 from ..scenes.stage_scene import is_staged, source_of
-from ..scenes.start import on_ground, start_pose
-from . import activity, check_report, xr_input
+from ..scenes.start import start_pose
+from . import activity, xr_input
+from .daylight import wants_sky
 from .frame_meter import FrameMeter
 from .look import Look
-from .overlay import Overlay, draw_in_viewport
-from .properties import listeners, read_settings
+from .overlay import draw_in_viewport
+from .properties import listeners
+from .roaming import Roaming
 from .runtime import why_no_session
 from .showing import Showing
 from .xr_view import XrView, session_settings
@@ -34,22 +31,13 @@ def session_running(context: bpy.types.Context) -> bool:
     return bool(possible and bpy.types.XrSessionState.is_running(context))
 
 
-class VrLoop(activity.Activity):
+class VrLoop(Roaming):
     def __init__(self, showing: Showing, *, at_landmark: bool) -> None:
-        self.showing = showing
-        self.player: Player | None = None
+        self._view, scene = XrView(), showing.scene
+        super().__init__(showing, self._view.landmark(scene) if at_landmark else start_pose(scene))
         self.meter = FrameMeter()
-        self.guide: Guide | None = None
-        self.step: Step | None = None
-        self._view = XrView()
-        scene = showing.scene
-        self._start: tuple[Point, float] | None = (
-            self._view.landmark(scene) if at_landmark else start_pose(scene)
-        )
         self._controllers = xr_input.Controllers()
-        self._overlay = Overlay()
         self._active = self._drawn = False
-        self._new_settings = True
         self._last_time = time.perf_counter()
         self._handlers = [
             activity.draw_handler(self._draw, "XR"),
@@ -69,11 +57,7 @@ class VrLoop(activity.Activity):
             activity.stop()
             return
         self._view.insist()
-        was_loading = self.showing.loading
-        self.showing.work()
-        if was_loading or self.showing.loading:
-            self._overlay.notice = f"Loading {self.showing.progress:.0%}" * self.showing.loading
-            activity.redraw()
+        self.load()
         # Other timers tick too, and a second step in one frame would mix old and new poses.
         if self._drawn:
             self._drawn = False
@@ -90,45 +74,16 @@ class VrLoop(activity.Activity):
             self._active = True
         if self._view.new_landmark():
             self._start = self._view.landmark(scene)
-        player = self._ready_player(scene)
+        player = self.ready_player(scene)
         if not self._view.settled(state, unit) or player is None:
             return
         frame = self._controllers.read(context, unit, elapsed)
-        hands = player.controllers(frame)
-        self.step = step = self.guide.step(player, frame) if self.guide else player.step(frame)
-        if self.guide and self.guide.done:
-            if isinstance(self.guide, HeadsetCheck):
-                check_report.keep(self.guide, self.showing)
-            self.guide = None
-            activity.redraw()
-        coming = player.coming_bend
-        self.showing.show(step.bend, coming, dark=step.fade == 1 and step.bend is None)
+        step = self.advance(player, frame, scene, sky=wants_sky(session_settings().shading))
         self._view.light_by_day()
         self._view.hide_scene(self.showing.draws)
-        self._overlay.update(step, hands, unit, sky=_wants_sky())
         self._controllers.pulse(context, step.pulses, elapsed)
-        self._view.see_all(player.world, step.rig.position, coming or step.bend)
+        self._view.see_all(player.world, step.rig.position, player.coming_bend or step.bend)
         self._view.navigate(state, player.navigation, unit)
-
-    def _ready_player(self, scene: bpy.types.Scene) -> Player | None:
-        world = self.showing.world
-        if world is None or self.showing.loading:
-            return None
-        if self.player is None:
-            self.player = Player(scene.tsunami.technique, read_settings(scene), world)
-        player = self.player
-        if player.world is not world:
-            player.world = world
-            player.interrupt()  # its marker may stand on what is gone
-        if self._new_settings:
-            self._new_settings = False
-            player.settings = read_settings(scene)
-            if scene.tsunami.technique != player.technique.name:
-                player.use(scene.tsunami.technique)
-        if self._start is not None:
-            (point, yaw), self._start = self._start, None
-            player.place(on_ground(world, point, player.settings[SLOPE_LIMIT]), yaw)
-        return player
 
     def _follow_window(self, context: bpy.types.Context) -> None:
         """The headset shows whichever scene its window does."""
@@ -138,22 +93,13 @@ class VrLoop(activity.Activity):
 
     def _draw(self) -> None:
         self._drawn = True
-        self.meter.timed(lambda: self._overlay.draw(self.showing))
+        self.meter.timed(lambda: self.overlay.draw(self.showing))
 
     def _draw_at_desk(self) -> None:
         """A stage is empty, so draw the scene there too."""
         context = bpy.context
         if is_staged(context.scene) and not context.space_data.mirror_xr_session:
             draw_in_viewport(self.showing, context.scene)
-
-    def settings_changed(self) -> None:
-        self._new_settings = True
-
-    def before_undo(self) -> None:
-        self.showing.close()
-        self._new_settings = True
-        if self.player:
-            self.player.interrupt()
 
     def before_save(self) -> None:
         super().before_save()
@@ -167,8 +113,8 @@ class VrLoop(activity.Activity):
         for end in self._handlers:
             end()
         self._view.close()
-        super().close()
         _hand_back()
+        super().close()
 
 
 def _hand_back() -> None:
@@ -178,14 +124,7 @@ def _hand_back() -> None:
 
 
 def _showing(window: bpy.types.Window) -> Showing:
-    return Showing(window, lambda: Look.of(session_settings().shading), in_vr=True)
-
-
-def _wants_sky() -> bool:
-    """Not where Blender draws the scene's own world."""
-    shading = session_settings().shading
-    own_world = {"RENDERED": shading.use_scene_world_render, "MATERIAL": shading.use_scene_world}
-    return not own_world.get(shading.type, False)
+    return Showing(window, lambda: Look.of(session_settings().shading), live=True)
 
 
 _starting = False  # the session that is coming up is from our own button

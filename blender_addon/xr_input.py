@@ -9,7 +9,7 @@ import bpy
 from ..locomotion.controls import Input, Side
 from ..locomotion.errors import TsunamiError
 from ..locomotion.frame import Frame, Hand
-from ..locomotion.tracking import Liveness
+from ..locomotion.tracking import Gamepad, Liveness
 from ..locomotion.vectors import Pose, Quaternion, Vector
 
 SET, STOCK_SET = "tsunami", "blender_default"
@@ -48,6 +48,12 @@ BUTTONS = {
     "upper": Input.UPPER,
     "menu": Input.MENU,
 }
+PAD, PAD_PROFILE = "/user/gamepad", "/interaction_profiles/microsoft/xbox_controller"
+PAD_ACTIONS = {
+    "pad_left": ("VECTOR2D", "/input/thumbstick_left"),
+    "pad_right": ("VECTOR2D", "/input/thumbstick_right"),
+    "pad_menu": ("FLOAT", "/input/menu/click"),
+}
 PULSE_SECONDS = 0.04
 
 
@@ -73,6 +79,15 @@ def create_actions(context: bpy.types.Context) -> None:
                 for path in paths:
                     binding.component_paths.new(path)
                 _require(state.action_binding_create(context, actions, item, binding), name)
+    for name, (kind, path) in PAD_ACTIONS.items():
+        item = actions.actionmap_items.new(name, True)
+        item.type = kind
+        item.user_paths.new(PAD)
+        _require(state.action_create(context, actions, item), name)
+        binding = item.bindings.new("xbox", True)
+        binding.profile = PAD_PROFILE
+        binding.component_paths.new(path)
+        _require(state.action_binding_create(context, actions, item, binding), name)
     _require(state.controller_pose_actions_set(context, SET, "grip_pose", "aim_pose"), "poses")
     # VR Scene Inspection would try to create every map that it finds, and give up on its own.
     state.actionmaps.remove(state, actions)
@@ -90,6 +105,7 @@ def activate(context: bpy.types.Context, name: str) -> bool:
 class Controllers:
     def __init__(self) -> None:
         self._alive = Liveness(), Liveness()
+        self._gamepad = Gamepad()
         self._pulses: dict[Side, tuple[float, float]] = {}  # strength, seconds left
 
     def read(self, context: bpy.types.Context, unit: float, elapsed: float) -> Frame:
@@ -116,7 +132,9 @@ class Controllers:
             present = turn.magnitude > 0.5 and place.length > 0 and pose.position.length > 1e-3
             alive = self._alive[side].update(hand, navigation, elapsed)
             hands.append(hand if present and alive else hand._replace(tracked=False))
-        return Frame(elapsed, to_tracking @ head, *hands)
+        pad = [state.action_state_get(context, SET, name, PAD)[:] for name in PAD_ACTIONS]
+        frame = Frame(elapsed, to_tracking @ head, *hands)
+        return self._gamepad.merged(frame, pad[0], pad[1], menu=pad[2][0] > 0.5)
 
     def pulse(self, context: bpy.types.Context, new: dict[Side, float], elapsed: float) -> None:
         """Blender gets a pulse's duration wrong, so a tick is the shortest pulse, repeated."""

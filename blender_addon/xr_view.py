@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from pathlib import Path
 
 import bpy
 
@@ -11,9 +10,10 @@ from ..locomotion.bend import Bend, Point
 from ..locomotion.vectors import Pose, Vector
 from ..locomotion.world import World
 from .borrowed import Borrowed
+from .daylight import FILE as DAYLIGHT
+from .daylight import daylight_for, unload_daylight
 
 NEAR_CLIP, LEAST_FAR_CLIP = 0.08, 1000.0  # metres
-DAYLIGHT = Path(__file__).with_name("tsunami_daylight.sl")
 BASE_POSE = ("base_pose_type", "base_pose_location", "base_pose_angle")
 ESSENTIAL = dict.fromkeys(
     ("use_absolute_tracking", "use_positional_tracking", "show_custom_overlays"), True
@@ -24,6 +24,13 @@ SETTLING_FRAMES = 2  # until poses are reported under new settings
 
 def session_settings() -> bpy.types.XrSessionSettings:
     return bpy.data.window_managers[0].xr_session_settings
+
+
+def furthest(world: World, eye: Vector, bend: Bend | None) -> float:
+    """No point of the world is shown further from the eye, in metres."""
+    span = zip(eye, world.low, world.high, strict=True)
+    flat = math.hypot(*(max(abs(at - low), abs(at - high)) for at, low, high in span))
+    return 1.1 * flat * math.hypot(1, bend.rim_slope if bend else 0)
 
 
 class XrView:
@@ -85,9 +92,7 @@ class XrView:
 
     def see_all(self, world: World, eye: Vector, bend: Bend | None) -> None:
         """Push the far clip past the furthest thing, bent or flat."""
-        span = zip(eye, world.low, world.high, strict=True)
-        far = math.hypot(*(max(abs(at - low), abs(at - high)) for at, low, high in span))
-        far *= 1.1 * math.hypot(1, bend.rim_slope if bend else 0)
+        far = furthest(world, eye, bend)
         if far > self.settings.ours["clip_end"]:
             self.settings.set(clip_end=1.25 * far)
 
@@ -98,30 +103,17 @@ class XrView:
             self.settings.set(**{key: not hidden and self._shown[key] for key in WITH_FACES})
 
     def light_by_day(self) -> None:
-        """Solid's default light turns with the head, and leaves the ground dark when one looks up.
-
-        Blender copies the viewport's shading over ours whenever that changes.
-        """
+        """Blender copies the viewport's shading over ours whenever that changes."""
         shading = session_settings().shading
-        if (shading.type, shading.light) != (
-            "SOLID",
-            "STUDIO",
-        ) or shading.studio_light != "Default":
-            return
-        lights = bpy.context.preferences.studio_lights
-        if DAYLIGHT.name not in lights:
-            lights.load(str(DAYLIGHT), "STUDIO")
-        shading.studio_light, shading.use_world_space_lighting = DAYLIGHT.name, True
-        shading.studiolight_rotate_z = 0
+        for key, value in daylight_for(shading).items():
+            setattr(shading, key, value)
 
     def close(self) -> None:
         self.settings.give_back()
-        lights = bpy.context.preferences.studio_lights
-        if DAYLIGHT.name in lights:
-            shading = session_settings().shading
-            if shading.studio_light == DAYLIGHT.name:
-                shading.studio_light = "Default"
-            lights.remove(lights[DAYLIGHT.name])
+        shading = session_settings().shading
+        if shading.studio_light == DAYLIGHT.name:
+            shading.studio_light = "Default"
+        unload_daylight()
 
     def _centre(self) -> None:
         self.settings.set(base_pose_type="CUSTOM", base_pose_location=(0, 0, 0), base_pose_angle=0)

@@ -75,8 +75,9 @@ def run(args: argparse.Namespace) -> int:
 
 def _teleport(world: World) -> Trip:
     """A simulated user points at the target's place in the bowl for a second, and lets go."""
+    from ..locomotion.comfort import EYE_HEIGHT
     from ..locomotion.frame import Frame, Hand
-    from ..locomotion.player import EYE_HEIGHT, Player
+    from ..locomotion.player import Player
     from ..locomotion.settings import Settings
     from ..locomotion.techniques.tsunami import full_bend
     from ..locomotion.vectors import Pose
@@ -84,7 +85,7 @@ def _teleport(world: World) -> Trip:
     player = Player("tsunami", Settings(), world)
     player.place((0, 0, 0))
     shown = full_bend(player.settings, (0, 0, 0)).forward([TARGET])[0]
-    head = Pose.pointing((0, 0, EYE_HEIGHT), (0, 1, math.tan(math.radians(BENT_PITCH))))
+    head = Pose.pointing((0, 0, EYE_HEIGHT.default), (0, 1, math.tan(math.radians(BENT_PITCH))))
     left, right = Pose.pointing((-0.2, 0.1, 0.9), (0, 1, -1)), Pose.pointing(HAND, shown - HAND)
 
     def hold(trigger: float) -> Step:

@@ -10,6 +10,7 @@ from typing import Any
 from ..locomotion.errors import TsunamiError
 from .find_blender import add_blender_option, find_blender
 from .run_blender import run_in_blender
+from .values import add_technique_option
 
 
 def add_parser(subparsers: Any) -> None:
@@ -19,26 +20,31 @@ def add_parser(subparsers: Any) -> None:
         "file", nargs="?", type=Path, metavar="FILE.blend", help="the scene (default: a new city)"
     )
     add_blender_option(parser)
+    add_technique_option(parser)
     parser.set_defaults(run=run)
 
 
 def run(args: argparse.Namespace) -> int:
-    if args.file and not args.file.is_file():
-        raise TsunamiError(f"There is no file {args.file}")
+    techniques = [str(Path(each).absolute()) for each in args.technique_file]
+    for file in (args.file, *techniques):
+        if file and not Path(file).is_file():
+            raise TsunamiError(f"There is no file {file}")
     blender = find_blender(args.blender)
     print(f"Starting Blender {blender.version}: {blender.path}", flush=True)
-    return run_in_blender(blender.path, start_vr, file=args.file, new_city=args.file is None)
+    return run_in_blender(
+        blender.path, start_vr, file=args.file, new_city=args.file is None, techniques=techniques
+    )
 
 
-def start_vr(new_city: bool) -> None:
+def start_vr(new_city: bool, techniques: list[str]) -> None:
     """Inside Blender: start VR once the window is up."""
     import bpy
 
-    steps = _steps(new_city)
+    steps = _steps(new_city, techniques)
     bpy.app.timers.register(lambda: next(steps, None), first_interval=0.1, persistent=True)
 
 
-def _steps(new_city: bool) -> Iterator[float]:
+def _steps(new_city: bool, techniques: list[str]) -> Iterator[float]:
     """Yields the seconds to wait, in which Blender sets up its window again."""
     import bpy
 
@@ -53,6 +59,8 @@ def _steps(new_city: bool) -> Iterator[float]:
         sidebar.active_panel_category = "Tsunami"
     with bpy.context.temp_override(**_viewport()):
         try:
+            for path in techniques:
+                bpy.ops.tsunami.load_technique(filepath=path)
             if new_city:
                 # True makes an undo step, so that undoing the first edit keeps the city.
                 bpy.ops.tsunami.new_city("EXEC_DEFAULT", True)

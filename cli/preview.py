@@ -43,7 +43,7 @@ def run(args: argparse.Namespace) -> int:
     changes = _changes(args)
 
     from ..blender_addon.properties import read_settings
-    from ..locomotion.player import EYE_HEIGHT
+    from ..locomotion.comfort import EYE_HEIGHT
     from ..locomotion.techniques.tsunami import full_bend
     from ..scenes.picture import read_parts
     from ..scenes.render import render_view
@@ -53,7 +53,7 @@ def run(args: argparse.Namespace) -> int:
     with open_blend(args.file) as scene:
         bend = full_bend(read_settings(scene).changed(**changes), feet)
     parts = read_parts(survey(scene))
-    eye = (feet[0], feet[1], feet[2] + EYE_HEIGHT)
+    eye = (feet[0], feet[1], feet[2] + EYE_HEIGHT.default)
     with scratch_folder(args.out.parent) as folder, quiet():
         stage = Stage(scene)
         stage.fill(parts, bend)

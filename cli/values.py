@@ -1,10 +1,12 @@
 """Reading the values of options, with a one-line message for a bad one."""
 
+import argparse
 import math
 import re
 import tempfile
 from pathlib import Path
 
+from ..locomotion import load_technique
 from ..locomotion.errors import TsunamiError
 
 SMALLEST_SIDE, LARGEST_SIDE = 16, 8192  # pixels
@@ -45,3 +47,18 @@ def move(written: Path, target: Path) -> None:
         written.replace(target)
     except OSError as error:
         raise TsunamiError(f"Cannot write {target}: {error.strerror}") from error
+
+
+def add_technique_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--technique-file",
+        action="append",
+        default=[],
+        metavar="FILE.py",
+        help="run this file, which holds a technique of your own; may be repeated",
+    )
+
+
+def load_techniques(paths: list[str]) -> None:
+    for path in paths:
+        load_technique(path)

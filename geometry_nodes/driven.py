@@ -34,6 +34,15 @@ class Drive:
 
     def set(self, bend: Bend | None) -> None:
         """Show this bend, which is in metres, or the flat mesh for None."""
+        for empty, value in zip(self.empties, self.locations(bend), strict=True):
+            # Any write re-evaluates the whole mesh. Compare in float32, as Blender stores it.
+            rounded = empty.location.copy()
+            rounded[:] = value
+            if rounded[:] != empty.location[:]:
+                empty.location = rounded
+
+    def locations(self, bend: Bend | None) -> list[tuple[float, ...]]:
+        """Where the empties stand for a bend."""
         unit = self.metres_per_unit
         values: list[tuple[float, ...]] = [(0, 0, 0)] * 3
         if bend is not None:
@@ -42,12 +51,7 @@ class Drive:
                 (bend.curvature, bend.reach / unit, bend.exponent),
                 ((bend.skyline or 0) / unit, bend.thesis_form, unit),
             ]
-        for empty, value in zip(self.empties, values, strict=True):
-            # Any write re-evaluates the whole mesh. Compare in float32, as Blender stores it.
-            rounded = empty.location.copy()
-            rounded[:] = value
-            if rounded[:] != empty.location[:]:
-                empty.location = rounded
+        return values
 
 
 def drive(obj: bpy.types.Object, scene: bpy.types.Scene) -> Drive:

@@ -27,10 +27,10 @@ class Control(NamedTuple):
     input: Input
     sides: tuple[Side, ...] = (Side.LEFT, Side.RIGHT)
 
-    @property
-    def name(self) -> str:
-        """What is printed on the controller."""
-        one_side = f"{self.sides[0].name.title()} " if len(self.sides) == 1 else ""
+    def name(self, swapped: bool = False) -> str:
+        """What it is called on the controller. A left-hander's sticks are `swapped`."""
+        side = Side(self.sides[0] ^ (swapped and bool(self.input & STICKS)))
+        one_side = f"{side.name} " if len(self.sides) == 1 else ""
         names = {
             Input.LOWER: " or ".join("XA"[side] for side in reversed(self.sides)),
             Input.UPPER: " or ".join("YB"[side] for side in reversed(self.sides)),
@@ -42,7 +42,17 @@ class Control(NamedTuple):
         )
 
 
+STICKS = Input.STICK | Input.STICK_CLICK
+
 AIM = Control("Aim, release to go", Input.TRIGGER)
 CANCEL = Control("Cancel", Input.GRIP)
 BACK = Control("Step back", Input.UPPER)
+THRUST = Control("Thrust", Input.TRIGGER)
+REVERSE = Control("Reverse", Input.GRIP)
+FIX = Control("Fix that hand", Input.LOWER)
+FREE = Control("Free that hand", Input.UPPER)
+CALIBRATE = Control("Calibrate and fly", Input.LOWER)
+MOVE = Control("Move", Input.STICK, (Side.LEFT,))
 TURN = Control("Turn", Input.STICK, (Side.RIGHT,))
+LAND = Control("Stop and land", Input.STICK_CLICK, (Side.RIGHT,))
+MENU = Control("Menu", Input.STICK_CLICK | Input.MENU, (Side.LEFT,))  # in every technique

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from typing import NamedTuple
 
-from .controls import Control, Input, Side
+from .controls import STICKS, Control, Input, Side
 from .vectors import Pose
 
 PRESS, RELEASE = 0.55, 0.35  # two thresholds, so that a half-held trigger does not chatter
@@ -18,6 +18,7 @@ class Hand(NamedTuple):
     stick: tuple[float, float] = (0, 0)
     held: Input = Input.NONE
     tracked: bool = True
+    pad: bool = False  # the controller is lost, but a gamepad supplies the stick and buttons
     pressed: Input = Input.NONE  # went down in this frame; `Presses` fills it in
 
 
@@ -50,7 +51,7 @@ class Presses:
         self._swallowed = ~Input.NONE
 
     def read(self, hand: Hand) -> Hand:
-        if not hand.tracked:
+        if not (hand.tracked or hand.pad):
             # Blender keeps a lost controller's last values.
             self.swallow()
             return Hand(hand.pose, tracked=False)
@@ -62,7 +63,9 @@ class Presses:
         ):
             if value > (RELEASE if axis in self._down else PRESS):
                 down |= axis
-        self._swallowed = swallowed = self._swallowed & down
+        swallowed = self._swallowed & down
+        # With a gamepad standing in, the controller may come back with anything held.
+        self._swallowed = swallowed | ~(STICKS | Input.MENU) if hand.pad else swallowed
         held = down & ~swallowed
         pressed, self._down = held & ~self._down, down
         return Hand(
@@ -71,5 +74,6 @@ class Presses:
             0 if Input.GRIP in swallowed else hand.grip,
             (0, 0) if Input.STICK in swallowed else hand.stick,
             held,
+            hand.tracked,
             pressed=pressed,
         )

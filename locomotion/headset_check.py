@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from itertools import product
 from statistics import median
 
@@ -24,9 +24,10 @@ Script = Generator[Step, Frame, None]
 
 
 class HeadsetCheck:
-    """A guide. Once it is `done`, `results` has a line for each finding."""
+    """A guide. At its end it hands `keep` a line for each finding."""
 
-    def __init__(self) -> None:
+    def __init__(self, keep: Callable[[list[Row]], None]) -> None:
+        self._keep = keep
         self.results: list[Row] = []
         self.done = False
         self._script: Script | None = None
@@ -51,6 +52,7 @@ class HeadsetCheck:
         for side in Side:
             yield from self._haptics(side)
         yield from self._frames()
+        self._keep(self.results)
         footer = "The result is in Blender's panel. Press A or X to finish."
         yield from self._ask("Result", self.results, YES, footer=footer)
 
@@ -96,7 +98,7 @@ class HeadsetCheck:
         missing, waited = list(controls), 0.0
         while missing and waited < PATIENCE:
             rows = [
-                Row(each.name, *(("press", WHITE) if each in missing else ("works", GREEN)))
+                Row(each.name(), *(("press", WHITE) if each in missing else ("works", GREEN)))
                 for each in controls
             ]
             footer = f"It goes on by itself in {PATIENCE - waited:.0f} s."
@@ -104,7 +106,7 @@ class HeadsetCheck:
             left = [each for each in missing if not frame.pressed(each)]
             missing, waited = left, (waited + frame.elapsed) * (left == missing)
         if missing:
-            self._note(f"No signal from {', '.join(each.name for each in missing)}", "", False)
+            self._note(f"No signal from {', '.join(each.name() for each in missing)}", "", False)
         else:
             self._note("Buttons", f"all {len(controls)} work", True)
 

@@ -2,23 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from typing import Protocol
+import math
+from collections.abc import Callable, Iterable
+from typing import Any, Protocol
 
 from .bend import Bend
-from .frame import PRESS, Frame, Presses
+from .comfort import EYE_HEIGHT, Vignette
+from .controls import MENU
+from .frame import Frame
+from .inputs import Inputs
+from .landing import ground_below
+from .menu import Menu
 from .models import CONTROLLER
 from .settings import Settings
 from .shapes import Model, Shape
 from .technique import Step, Technique, User
 from .techniques import technique_named
+from .teleport import FADE, SLOPE_LIMIT
 from .vectors import UP, Pose, Vector
 from .world import World
 
-LONGEST_FRAME = 0.1  # seconds; a stall drops the rest
-EYE_HEIGHT = 1.65
-# Where a runtime knows no floor, heights count from the head's first position.
-LOWEST_HEAD, SURELY_ABOVE_FLOOR = 0.5, 1.1
+SEARCH_RADII = (0, 1, 2, 4, 8, 16, 32, 64)  # metres around a flyer, for a spot to land on
 
 
 class Guide(Protocol):
@@ -30,24 +34,30 @@ class Guide(Protocol):
 
 
 class Player:
-    """Call `place`, then `step` for every frame. `settings` and `world` may change in between."""
+    """Call `place`, then `step` for every frame.
+
+    Each public method tells `watcher` its name and arguments, and they are all that a recording is.
+    """
 
     def __init__(self, technique: str, settings: Settings, world: World) -> None:
-        self.settings = settings
-        self.world = world
+        self.settings, self.world = settings, world
         self.technique: Technique = technique_named(technique)()
-        self.user = User(Pose.upright(), Pose.pointing((0, 0, EYE_HEIGHT), (0, 1, 0)), [])
-        self._presses = Presses(), Presses()
-        self._placement: tuple[Vector, float] | None = None
+        self.user = User(Pose.upright(), Pose.pointing((0, 0, EYE_HEIGHT.default), (0, 1, 0)), [])
+        self.home = Vector()  # where the user was last placed
+        self.inputs = Inputs()
+        self.menu: Menu | None = None
+        self.has_menu = True
+        self.watcher: Callable[..., None] = lambda *_: None
+        self.placement: tuple[Vector, float] | None = None
         self._paused = False
-        self._unsure = False  # of where the floor is
-        self._lift: float | None = None  # metres added to tracked heights
+        self._dark = 0.0
+        self._vignette = Vignette()
 
     @property
     def navigation(self) -> Pose:
         """Takes the device's own tracking space to the world."""
         rig = self.user.rig
-        return Pose(rig @ (UP * (self._lift or 0)), rig.rotation)
+        return Pose(rig @ (UP * self.inputs.lift), rig.rotation)
 
     @property
     def coming_bend(self) -> Bend | None:
@@ -59,65 +69,116 @@ class Player:
         return [Model(CONTROLLER, self.navigation @ hand.pose) for hand in hands]
 
     def place(self, feet: Iterable[float], yaw: float = 0) -> None:
-        """In the next frame, stand the user here, facing `yaw` radians left of +Y."""
-        self._placement = Vector(feet), yaw
+        """In the next frame, stand the user here afresh, facing `yaw` radians left of +Y."""
+        self.home = Vector(feet)
+        self.watcher("place", self.home[:], yaw)
+        self.placement = self.home, yaw
         self.user.history.clear()
-        self.use(self.technique.name)
+        self._start(self.technique.name)
 
     def use(self, technique: str) -> None:
-        """Start a technique afresh. Whatever is held down does nothing until it is released."""
-        self.technique = technique_named(technique)()
-        self.interrupt()
+        """Start a technique afresh. A flyer lands first."""
+        technique_named(technique)
+        self.watcher("use", technique)
+        self._land()
+        self._start(technique)
+
+    def change(self, settings: Settings) -> None:
+        self.watcher("change", dict(settings.values))
+        self.settings = settings
+
+    def allow_menu(self, allowed: bool) -> None:
+        self.watcher("allow_menu", allowed)
+        self.has_menu, self.menu = allowed, None
 
     def interrupt(self) -> None:
-        self.technique.interrupt()
-        for presses in self._presses:
-            presses.swallow()
+        """Drop whatever is under way. What is held down does nothing until it is released."""
+        self.watcher("interrupt")
+        self._interrupt()
+
+    def enter(self, world: World) -> None:
+        """Go on in an edited world. A marker may stand on what is gone, so aiming stops."""
+        self.world = world
+        self.watcher("enter", world)
+        self._interrupt()
 
     def pause(self, frame: Frame) -> Frame:
         """In place of `step`: hold the technique still, and return the input for a dialog."""
-        if not self._paused:
-            self._paused = True
-            self.interrupt()
-        frame = self._prepared(frame)
-        self._put_down(frame)
-        return frame
+        seen = self._read(frame, paused=True)
+        self._put_down(seen)
+        self.watcher("pause", frame)
+        return seen
 
     def step(self, frame: Frame) -> Step:
-        if self._paused:
-            self._paused = False
-            self.interrupt()
-        frame = self._prepared(frame)
-        if self._put_down(frame):
-            return Step(self.user.rig, fade=1)
-        step = self.technique.step(self.user, frame, self.settings, self.world)
+        seen = self._read(frame, paused=False)
+        if self.has_menu and seen.pressed(MENU):
+            self.menu = None if self.menu else Menu(seen)
+            self._interrupt()
+            seen = self.inputs.prepared(frame, self.settings)
+        if self._put_down(seen):
+            step = Step(self.user.rig, fade=1)
+        elif self.menu:
+            step = self.menu.step(self.user, seen, self.technique, self.settings)
+        else:
+            step = self.technique.step(self.user, seen, self.settings, self.world)
+            step.vignette = self._vignette.update(self.user, step, seen.elapsed, self.settings)
         self.user = self.user._replace(rig=step.rig)
+        if any(event.kind == "land" for event in step.events):
+            self._land()
+            self._start(self.technique.name)
+        fade = self.settings[FADE]
+        self._dark = max(0, self._dark - 2 * seen.elapsed / fade) if fade else 0
+        step.fade = max(step.fade, self._dark)
+        self.watcher("step", frame)
         return step
 
+    def state(self) -> dict[str, Any]:
+        """Start the technique afresh, and return all else that the coming frames depend on."""
+        self._start(self.technique.name)
+        self.menu, self._paused = None, False
+        inputs, (position, rotation) = self.inputs, self.user.rig
+        return {
+            "rig": [position[:], rotation[:]],
+            "head": [each[:] for each in self.user.tracked_head],
+            "home": self.home[:],
+            "history": [each[:] for each in self.user.history],
+            "placement": self.placement and [self.placement[0][:], self.placement[1]],
+            "has_menu": self.has_menu,
+            "height": [inputs.lift, inputs.floorless, inputs.worn, inputs.measured_for],
+        }
+
+    def _start(self, technique: str) -> None:
+        self.technique = technique_named(technique)()
+        self.inputs.swallow()
+
+    def _interrupt(self) -> None:
+        self.technique.interrupt()
+        self.inputs.swallow()
+
+    def _read(self, frame: Frame, *, paused: bool) -> Frame:
+        if paused != self._paused:
+            self._paused, self.menu = paused, None
+            self._interrupt()
+        seen = self.inputs.prepared(frame, self.settings)
+        self.user = self.user._replace(tracked_head=seen.head)
+        return seen
+
+    def _land(self) -> None:
+        if self.technique.airborne and self.placement is None:
+            head, limit = self.user.head, self.settings[SLOPE_LIMIT]
+            around = (
+                head.position + radius * Vector((math.cos(turn), math.sin(turn), 0))
+                for radius in SEARCH_RADII
+                for turn in (math.tau * i / 8 for i in range(8 if radius else 1))
+            )
+            spots = (ground_below(self.world, each, slope_limit=limit) for each in around)
+            feet = next((Vector(spot.point) for spot in spots if spot), self.home)
+            self.placement = feet, head.heading
+
     def _put_down(self, frame: Frame) -> bool:
-        self.user = self.user._replace(tracked_head=frame.head)
-        if self._placement is None:
+        if self.placement is None:
             return False
-        (feet, yaw), self._placement = self._placement, None
+        (feet, yaw), self.placement, self._dark = self.placement, None, 1
         facing = self.user._replace(rig=Pose.upright(yaw=yaw - frame.head.heading))
         self.user = facing._replace(rig=facing.standing_at(feet))
         return True
-
-    def _prepared(self, frame: Frame) -> Frame:
-        height = frame.head.position.z
-        if self._lift is None:
-            self._unsure = height < LOWEST_HEAD
-            self._lift = 0
-        if self._unsure:
-            # It may still be lying on the desk or the floor. Someone who presses is wearing it.
-            self._lift = 0 if height > SURELY_ABOVE_FLOOR else EYE_HEIGHT - height
-            hands = frame.left, frame.right
-            self._unsure = not any(hand.held or hand.trigger > PRESS for hand in hands)
-        left, right = (
-            presses.read(hand._replace(pose=self._lifted(hand.pose)))
-            for presses, hand in zip(self._presses, (frame.left, frame.right), strict=True)
-        )
-        return Frame(min(frame.elapsed, LONGEST_FRAME), self._lifted(frame.head), left, right)
-
-    def _lifted(self, pose: Pose) -> Pose:
-        return Pose(pose.position + UP * self._lift, pose.rotation) if self._lift else pose

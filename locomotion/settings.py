@@ -25,8 +25,16 @@ class Setting(Generic[T]):
     unit: str = ""  # "m", "s", "°", "m/s", "°/s", or any other text
     low: float = 0
     high: float = math.inf
+    step: float = 0  # of one flick in the headset's menu; 0 is a tenth of the default or so
     choices: tuple[str, ...] = ()
     section: str = ""  # the heading that it stands under in the panel
+
+    def shown(self, value: Value) -> str:
+        if isinstance(value, bool):
+            return "on" if value else "off"
+        if isinstance(value, str):
+            return value.replace("_", " ")
+        return f"{value:g}{self.unit}" if "°" in self.unit else f"{value:g} {self.unit}".rstrip()
 
     def checked(self, value: object) -> T:
         """`value` as this setting's type, or an error that names the key and what it allows."""

@@ -26,6 +26,7 @@ class Marker(NamedTuple):
     normal: Vector
     valid: bool
     caption: str = ""
+    radius: float = 0.4  # metres; from afar it is drawn larger
 
 
 class Model(NamedTuple):

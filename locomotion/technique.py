@@ -55,6 +55,7 @@ class Step:
     bend: Bend | None = None
     shapes: list[Shape] = field(default_factory=list)
     fade: float = 0  # 1 is black
+    vignette: float = 0  # how far it is closed; the Player works it out
     pulses: dict[Side, float] = field(default_factory=dict)  # haptic ticks, 0 to 1 strong
     events: list[Event] = field(default_factory=list)
 
@@ -66,6 +67,8 @@ class Technique(ABC):
     label: ClassVar[str]
     settings: ClassVar[tuple[AnySetting, ...]] = ()
     controls: ClassVar[tuple[Control, ...]] = ()
+    smooth: ClassVar[bool] = False  # whether it moves the user without jumping
+    airborne: ClassVar[bool] = False  # whether leaving it must put the user on the ground
 
     @abstractmethod
     def step(self, user: User, frame: Frame, settings: Settings, world: World) -> Step: ...

@@ -11,8 +11,9 @@ from .frame import Frame
 from .landing import Landing, judge, through_wall
 from .settings import Setting, Settings
 from .shapes import Marker, Shape
+from .steadying import STEADYING, Steadying
 from .technique import Event, Step, Technique, User
-from .turning import TURN_SETTINGS, Turning
+from .turning import TURN_SETTINGS, Turning, smooth_rate
 from .vectors import Pose, Vector
 from .world import Hit, World
 
@@ -35,7 +36,21 @@ FADE = Setting(
 HAPTICS = Setting(
     "haptics", True, "Haptics", "Tick the controller at a jump", section="Comfort"
 )  # fmt: skip
-TELEPORT_SETTINGS = (SLOPE_LIMIT, NUDGE, FADE, HAPTICS, *TURN_SETTINGS)
+SHOW_REFUSALS = Setting(
+    "show_refusals", True, "Show Refusals", "Draw a red cross and the reason where you cannot land",
+    section="Landing",
+)  # fmt: skip
+SHOW_DISTANCE = Setting(
+    "show_distance", True, "Show Distance", "Write the distance over the marker", section="Landing"
+)  # fmt: skip
+HISTORY = Setting(
+    "back", "all_the_way", "Step Back", "How many teleports can be taken back",
+    choices=("all_the_way", "one_step"), section="Landing",
+)  # fmt: skip
+TELEPORT_SETTINGS = (
+    SLOPE_LIMIT, NUDGE, STEADYING, SHOW_REFUSALS, SHOW_DISTANCE, HISTORY, FADE, HAPTICS,
+    *TURN_SETTINGS,
+)  # fmt: skip
 
 THROUGH_WALL = "Your hand is through a wall"
 OUT_OF_REACH = "Out of reach"
@@ -63,6 +78,17 @@ def judged(world: World, hit: Hit, start: Vector, settings: Settings) -> Landing
     return judge(world, hit, slope_limit=settings[SLOPE_LIMIT], nudge=settings[NUDGE])
 
 
+def markers(
+    landing: Landing, point: Vector, normal: Vector, start: Vector, settings: Settings,
+    radius: float = 0.4,
+) -> list[Shape]:  # fmt: skip
+    """The marker for a landing that is seen at `point`, if the settings show one."""
+    if landing.refusal:
+        return [Marker(point, normal, False, landing.refusal)] if settings[SHOW_REFUSALS] else []
+    distance = f"{(Vector(landing.point) - start).xy.length:.0f} m"
+    return [Marker(point, normal, True, distance * settings[SHOW_DISTANCE], radius)]
+
+
 class Teleport(Technique):
     """A subclass says where a pointer leads, in `aim`."""
 
@@ -74,6 +100,7 @@ class Teleport(Technique):
         self.shown: Aim | None = None
         self.jump: Jump | None = None
         self._fade = 0.0
+        self._steadying: Steadying | None = None
         self._turning = Turning()
 
     @abstractmethod
@@ -91,16 +118,19 @@ class Teleport(Technique):
             self._read_buttons(user, frame, step)
         self.animate(user, frame, settings, step)
         if self.side is not None:
-            pointer = user.rig @ frame.hand(self.side).pose
+            hand = frame.hand(self.side)
+            steady = self._steadying if settings[STEADYING] else None
+            pointer = user.rig @ (steady.pointer(hand, frame.elapsed) if steady else hand.pose)
             if through_wall(world, user.head.position, pointer.position):
-                self.shown = self._blocked(user, pointer)
+                self.shown = self._blocked(user, pointer, settings)
             else:
                 self.shown = self.aim(user, pointer, settings, world)
             step.shapes += self.shown.shapes
-        if angle := self._turning.angle(frame, settings):
+        if snap := self._turning.snap(frame, settings):
+            step.events.append(Event("turn", {"radians": snap}))
+        if angle := snap + smooth_rate(frame, settings) * frame.elapsed:
             user = user._replace(rig=user.turned(angle))
             step.rig = user.rig
-            step.events.append(Event("turn", {"radians": angle}))
         self._advance_jump(user, frame, settings, step)
         return step
 
@@ -109,6 +139,7 @@ class Teleport(Technique):
         if self.side is None:
             if sides := frame.pressed(AIM):
                 self.side, self.held_for = sides[-1], 0
+                self._steadying = Steadying(frame.hand(self.side))
         elif back or frame.pressed(CANCEL) or not frame.hand(self.side).tracked:
             self._stop_aiming(step, "cancel")
             return
@@ -143,6 +174,8 @@ class Teleport(Technique):
         if jump.kind == "back":
             user.history.pop()
         else:
+            if settings[HISTORY] == "one_step":
+                user.history.clear()
             user.history.append(user.feet)
             details["held_s"] = self.held_for
         step.rig, self.jump = user.standing_at(jump.target), None
@@ -151,6 +184,7 @@ class Teleport(Technique):
             step.pulses[jump.side] = 0.6
 
     @staticmethod
-    def _blocked(user: User, pointer: Pose) -> Aim:
+    def _blocked(user: User, pointer: Pose, settings: Settings) -> Aim:
         toward_head = (user.head.position - pointer.position).normalized()
-        return Aim(None, [Marker(pointer.position, toward_head, False, THROUGH_WALL)])
+        refused = Landing(pointer.position[:], toward_head[:], THROUGH_WALL)
+        return Aim(None, markers(refused, pointer.position, toward_head, user.feet, settings))

@@ -6,13 +6,47 @@ lost, or hidden behind the system menu. A tracked controller is never perfectly 
 
 from __future__ import annotations
 
-from .frame import Hand
+import math
+
+from .controls import Input
+from .frame import Frame, Hand
 from .vectors import Pose
 
 LOST_AFTER = 0.25  # seconds
 ROUNDING = 2e-6  # of a quaternion that has been through float32 transforms
 TREMOR = 1e-3  # a smaller change of the quaternion is no deliberate move
 TREMORS_NEEDED = 3  # an emulator's controller never trembles, and so is never lost
+PAD_STUCK_AFTER = 8.0  # seconds; a gamepad has no pose, and a thumb is rarely that still
+PAD_DEAD_ZONE = 0.15
+
+Stick = tuple[float, float]
+
+
+class Gamepad:
+    """Its sticks stand in for the controllers', also where those are lost or absent."""
+
+    def __init__(self) -> None:
+        self._last: object = None
+        self._same_for = 0.0
+
+    def merged(self, frame: Frame, left: Stick, right: Stick, *, menu: bool) -> Frame:
+        now = left, right, menu
+        self._same_for = self._same_for + frame.elapsed if now == self._last else 0
+        self._last = now
+        if self._same_for > PAD_STUCK_AFTER:
+            left, right, menu = (0, 0), (0, 0), False
+        return frame._replace(
+            left=_with_pad(frame.left, left, Input.MENU if menu else Input.NONE),
+            right=_with_pad(frame.right, right, Input.NONE),
+        )
+
+
+def _with_pad(hand: Hand, stick: Stick, held: Input) -> Hand:
+    if not hand.tracked:
+        # Only the pad's own values count. Untracked, they would be dropped with the frozen ones.
+        return Hand(hand.pose, stick=stick, held=held, tracked=False, pad=True)
+    moved = math.hypot(*stick) > PAD_DEAD_ZONE
+    return hand._replace(stick=stick if moved else hand.stick, held=hand.held | held)
 
 
 class Liveness:

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import bpy
 
-from . import collision, scene, session
+from . import collision, scene, session, techniques
 
 register, unregister = bpy.utils.register_classes_factory(
-    (*session.CLASSES, *scene.CLASSES, *collision.CLASSES)
+    (*session.CLASSES, *techniques.CLASSES, *scene.CLASSES, *collision.CLASSES)
 )

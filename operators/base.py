@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import time
 from collections.abc import Generator
+from typing import Any, cast
 
 import bpy
 
 from ..locomotion.errors import TsunamiError
 from ..scenes.stage_scene import source_of
+from ..scenes.steps import Steps, T
 
 Work = Generator[float, None, str]  # yields progress from 0 to 1, and returns a report
 SLICE = 0.1  # seconds of work between two redraws
@@ -30,6 +32,34 @@ class Button(bpy.types.Operator):
         return {"FINISHED"}
 
 
+class FileButton(Button):
+    """It asks for a file first, which `run` finds in `self.filepath`."""
+
+    @staticmethod
+    def properties_for(pattern: str) -> dict[str, Any]:
+        return {
+            "filepath": bpy.props.StringProperty(name="File", subtype="FILE_PATH"),
+            "filter_glob": bpy.props.StringProperty(default=pattern, options={"HIDDEN"}),
+        }
+
+    def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
+        context.window_manager.fileselect_add(self)
+        return {"RUNNING_MODAL"}
+
+
+def with_progress(context: bpy.types.Context, steps: Steps[T]) -> T:
+    """Run the steps to their end, with the percentage on the mouse pointer."""
+    manager = context.window_manager
+    manager.progress_begin(0, 100)
+    try:
+        while True:
+            manager.progress_update(100 * next(steps))
+    except StopIteration as end:
+        return cast(T, end.value)
+    finally:
+        manager.progress_end()
+
+
 class LongButton(Button):
     """Clicked, it shows progress and Esc cancels. Called from a script, it runs to its end."""
 
@@ -37,12 +67,7 @@ class LongButton(Button):
         raise NotImplementedError
 
     def run(self, context: bpy.types.Context, scene: bpy.types.Scene) -> str:
-        work = self.steps(context, scene)
-        while True:
-            try:
-                next(work)
-            except StopIteration as end:
-                return str(end.value)
+        return with_progress(context, self.steps(context, scene))
 
     def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
         self._work = self.steps(context, source_of(context.scene))

@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+from functools import partial
+from pathlib import Path
+
 import bpy
 
-from ..blender_addon import activity, check_report, preview, vr
+from ..blender_addon import activity, check_report, desk, preview, roaming, vr
 from ..locomotion.errors import TsunamiError
 from ..locomotion.headset_check import HeadsetCheck
-from .base import Button
+from ..scenes.playback import playback_steps
+from .base import Button, FileButton, with_progress
 
 
 class TSUNAMI_OT_vr_start(Button):
@@ -32,6 +36,40 @@ class TSUNAMI_OT_vr_stop(Button):
 
     def run(self, context: bpy.types.Context, _scene: bpy.types.Scene) -> None:
         vr.stop(context)
+
+
+class TSUNAMI_OT_try_at_desk(Button):
+    """Try the technique in this view, with mouse and keys. Esc brings your view back"""
+
+    bl_idname = "tsunami.try_at_desk"
+    bl_label = "Try at Desk"
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        cls.poll_message_set("Stop VR first")
+        return not vr.session_running(context)
+
+    def run(self, context: bpy.types.Context, _scene: bpy.types.Scene) -> None:
+        desk.start(context)
+
+
+class TSUNAMI_OT_recording_to_camera(FileButton):
+    """Make a new scene that plays a recording through a keyframed camera, ready to render"""
+
+    bl_idname = "tsunami.recording_to_camera"
+    bl_label = "Recording to Camera"
+    bl_options = {"UNDO"}
+    __annotations__ = FileButton.properties_for("*.jsonl")
+
+    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
+        self.filepath = str(roaming.last_recording or f"{roaming.recordings_folder()}/")
+        return super().invoke(context, event)
+
+    def run(self, context: bpy.types.Context, scene: bpy.types.Scene) -> str:
+        activity.stop()
+        work = playback_steps(scene, Path(bpy.path.abspath(self.filepath)))
+        context.window.scene = played = with_progress(context, work)
+        return f'"{played.name}" has {played.frame_end:,} frames'
 
 
 class TSUNAMI_OT_preview(Button):
@@ -64,7 +102,11 @@ class TSUNAMI_OT_headset_check(Button):
         if not vr.running():
             vr.start(context)
         if loop := vr.running():
-            loop.guide = None if loop.guide else HeadsetCheck()
+            loop.guide = (
+                None
+                if loop.guide
+                else HeadsetCheck(partial(check_report.keep, showing=loop.showing))
+            )
 
 
 class TSUNAMI_OT_copy_check(Button):
@@ -103,6 +145,8 @@ class TSUNAMI_OT_dismiss(Button):
 CLASSES = (
     TSUNAMI_OT_vr_start,
     TSUNAMI_OT_vr_stop,
+    TSUNAMI_OT_try_at_desk,
+    TSUNAMI_OT_recording_to_camera,
     TSUNAMI_OT_preview,
     TSUNAMI_OT_headset_check,
     TSUNAMI_OT_copy_check,

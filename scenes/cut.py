@@ -58,6 +58,12 @@ class Cut:
         pieces[:] = self.weights[max(start - whole, 0) : max(stop - whole, 0)] @ pieces
         return carried
 
+    def then(self, again: Cut) -> Cut:
+        """This cut and a cut of its result, as one."""
+        own = np.tile(np.eye(3, dtype=np.float32), (len(self.parents), 1, 1))
+        own[len(own) - len(self.weights) :] = self.weights
+        return replace(again, parents=self.parents.take(again.parents), weights=again.carry(own))
+
 
 class _Pieces(NamedTuple):
     triangles: Indices

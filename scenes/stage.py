@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import bpy
 import numpy as np
 
-from ..geometry_nodes import drive
+from ..geometry_nodes import Drive, drive
 from ..locomotion import Bend
 from ..locomotion.vectors import UP
 from .cut import cut_steps, serves
@@ -18,7 +18,7 @@ from .merge import Merged, merge_steps
 from .picture import Part, Singles
 from .stage_materials import attributes_for, pinned
 from .stage_mesh import write_steps
-from .stage_scene import NAME, EmptyStage
+from .stage_scene import NAME, STAGE_KEY, EmptyStage
 from .steps import Steps, between, finish
 
 
@@ -70,14 +70,20 @@ class Stage(EmptyStage):
         """Cut the parts for this full bend, and show that mesh from now on."""
         finish(self.fill_steps(parts, bend))
 
-    def fill_steps(self, parts: Sequence[Part], bend: Bend) -> Steps[None]:
-        """`fill` in short steps. The old mesh stays until the last, so it is safe to stop early."""
+    def fill_steps(self, parts: Sequence[Part], bend: Bend, *more: Bend) -> Steps[None]:
+        """`fill` in short steps, for `more` bends too. It is safe to stop early."""
         if self._merged is None or list(parts) != self._merged.parts:
             self._merged = yield from between(0, 0.3, self._merge_steps(parts))
         _, merged, headroom, materials, copies = self._merged
         cut = yield from between(
             0.3, 0.8, cut_steps(merged.positions, merged.triangles, bend, headroom)
         )
+        for other in more:
+            room = headroom.take(cut.parents)
+            again = yield from between(
+                0.8, 0.8, cut_steps(cut.positions, cut.triangles, other, room)
+            )
+            cut = cut.then(again)
         mesh = self._own(bpy.data.meshes.new(NAME))
         for material in materials:
             mesh.materials.append(material)
@@ -98,6 +104,14 @@ class Stage(EmptyStage):
         if bend != self._shown and self._lamps:
             self._move_lamps(bend)
         self._shown = bend
+
+    def keep(self, name: str) -> Drive:
+        """Turn all that this stage made into ordinary data of the user's file."""
+        for block in self._made:
+            del block[STAGE_KEY]
+            block.is_runtime_data, block.name = False, block.name.replace(NAME, name)
+        self.object.hide_select, self._made = False, []
+        return self._drive
 
     def remove(self) -> None:
         super().remove()

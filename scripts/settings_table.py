@@ -21,14 +21,9 @@ Settings belong to the scene and are saved with the file, under the format versi
 
 
 def row(setting: AnySetting) -> str:
-    default: object = setting.default
-    if isinstance(default, bool):
-        default, allowed = "on" if default else "off", "on, off"
-    elif isinstance(default, str):
-        allowed = ", ".join(setting.choices)
-    else:
-        unit = setting.unit if setting.unit.startswith("°") else f" {setting.unit}".rstrip()
-        default, allowed = f"{default:g}{unit}", f"{setting.low:g} to {setting.high:g}"
+    allowed = ", ".join(setting.choices) or f"{setting.low:g} to {setting.high:g}"
+    allowed = "on, off" if isinstance(setting.default, bool) else allowed
+    default = setting.shown(setting.default)
     users = [name for name, kind in TECHNIQUES.items() if setting in kind.settings]
     used = ", ".join(users) if 0 < len(users) < len(TECHNIQUES) else "all"
     cells = (setting.label, f"`{setting.key}`", default, allowed, used, setting.tooltip)

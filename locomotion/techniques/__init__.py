@@ -2,20 +2,36 @@
 
 from __future__ import annotations
 
+from ..comfort import COMFORT_SETTINGS
 from ..errors import TsunamiError
 from ..settings import AnySetting
 from ..technique import Technique
+from .arc import Arc
+from .glide import Glide
+from .ship import Ship
+from .thrusters import Thrusters
 from .tsunami import Tsunami
+from .tsunami_delay import TsunamiDelay
+from .walk import Walk
 
-TECHNIQUES: dict[str, type[Technique]] = {each.name: each for each in (Tsunami,)}
+BUILT_IN = (Tsunami, TsunamiDelay, Arc, Ship, Thrusters, Walk, Glide)
+TECHNIQUES: dict[str, type[Technique]] = {each.name: each for each in BUILT_IN}
 
 
 def technique_named(name: str) -> type[Technique]:
     if name not in TECHNIQUES:
-        raise TsunamiError(f"There is no technique {name!r}. There are: {', '.join(TECHNIQUES)}")
+        raise TsunamiError(
+            f"The technique {name!r} is not loaded. There are: {', '.join(TECHNIQUES)}. "
+            "Load your own in the preferences, or with --technique-file."
+        )
     return TECHNIQUES[name]
+
+
+def settings_of(technique: type[Technique]) -> tuple[AnySetting, ...]:
+    """All that changes how a technique behaves."""
+    return tuple(dict.fromkeys((*technique.settings, *COMFORT_SETTINGS)))
 
 
 def all_settings() -> dict[str, AnySetting]:
     """Every technique's settings, by key."""
-    return {each.key: each for kind in TECHNIQUES.values() for each in kind.settings}
+    return {each.key: each for kind in TECHNIQUES.values() for each in settings_of(kind)}

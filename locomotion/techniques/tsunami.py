@@ -4,14 +4,15 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Iterable
+from typing import ClassVar
 
 from ..bend import Bend
 from ..frame import Frame
 from ..picking import pick
-from ..settings import Setting, Settings
-from ..shapes import GREEN, RED, Line, Marker
+from ..settings import AnySetting, Setting, Settings
+from ..shapes import GREEN, RED, Line
 from ..technique import Step, User
-from ..teleport import REACH, TELEPORT_SETTINGS, Aim, Teleport, judged
+from ..teleport import REACH, TELEPORT_SETTINGS, Aim, Teleport, judged, markers
 from ..vectors import Pose, Vector
 from ..world import World
 
@@ -36,6 +37,10 @@ EXPONENT = Setting(
 RAMP = Setting(
     "ramp", 0.3, "Rise Time", "How long the world takes to bend",
     unit="s", high=5, section="Bend",
+)  # fmt: skip
+RAMP_SHAPE = Setting(
+    "ramp_shape", "ease_out", "Rise", "Ease out does most of the bending at once",
+    choices=("ease_out", "linear"), section="Bend",
 )  # fmt: skip
 THESIS_FORM = Setting(
     "thesis_form", False, "Thesis Form",
@@ -70,7 +75,13 @@ def full_bend(settings: Settings, origin: Iterable[float], amount: float = 1) ->
 class Tsunami(Teleport):
     name = "tsunami"
     label = "Tsunami Teleport"
-    settings = (*SHAPE_SETTINGS, RAMP, REACTION, *TELEPORT_SETTINGS)
+    settings: ClassVar[tuple[AnySetting, ...]] = (
+        *SHAPE_SETTINGS,
+        RAMP,
+        RAMP_SHAPE,
+        REACTION,
+        *TELEPORT_SETTINGS,
+    )
 
     def __init__(self) -> None:
         super().__init__()
@@ -103,10 +114,11 @@ class Tsunami(Teleport):
         if not self.amount:
             self.origin = user.feet
         share = frame.elapsed / settings[RAMP] if settings[RAMP] else 1
+        power = 1 if settings[RAMP_SHAPE] == "linear" else 3
         if self.rising(settings):
-            self.amount = 1 - _eased(1 - self.amount, share)
+            self.amount = 1 - _eased(1 - self.amount, share, power)
         elif self.jump is None:
-            self.amount = _eased(self.amount, share)
+            self.amount = _eased(self.amount, share, power)
         self._clock += frame.elapsed
         self._seen.append((self._clock, self.amount))
         while len(self._seen) > 1 and self._seen[1][0] <= self._clock - settings[REACTION] + 1e-9:
@@ -125,17 +137,11 @@ class Tsunami(Teleport):
         side = Vector(landing.normal).orthogonal().normalized() * NORMAL_STEP
         flat = [hit.location, point, point + side, point + Vector(landing.normal).cross(side)]
         end, centre, a, b = map(Vector, full_bend(settings, self.origin, self.amount).forward(flat))
-        valid = landing.refusal is None
-        caption = landing.refusal or f"{(point - self.origin).xy.length:.0f} m"
-        return Aim(
-            landing,
-            [
-                Line([pointer.position, end], GREEN if valid else RED),
-                Marker(centre, (a - centre).cross(b - centre).normalized(), valid, caption),
-            ],
-        )
+        normal = (a - centre).cross(b - centre).normalized()
+        beam = Line([pointer.position, end], RED if landing.refusal else GREEN)
+        return Aim(landing, [beam, *markers(landing, centre, normal, self.origin, settings)])
 
 
-def _eased(left: float, share: float) -> float:
-    """What is left of a cubic ease-out after a further `share` of its time."""
-    return max(0.0, float(left ** (1 / 3)) - share - 1e-9) ** 3
+def _eased(left: float, share: float, power: int) -> float:
+    """What is left to go after a further `share` of the ramp's time. A power of 3 eases out."""
+    return max(0.0, float(left ** (1 / power)) - share - 1e-9) ** power

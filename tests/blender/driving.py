@@ -48,6 +48,10 @@ class Driver:
         return self.player.user.feet
 
     @property
+    def eyes(self):
+        return self.player.user.head
+
+    @property
     def marker(self):
         return next((each for each in self.steps[-1].shapes if hasattr(each, "valid")), None)
 
@@ -61,6 +65,17 @@ class Driver:
             step = self.guide.step(self.player, frame) if guided else self.player.step(frame)
             self.steps.append(step)
         return self.steps[-1]
+
+    def until(self, done, seconds, each=lambda: None):
+        for _ in range(round(seconds * self.rate)):
+            each()
+            self.run()
+            if done():
+                return True
+        return False
+
+    def put(self, side, position, direction=AHEAD):
+        self.set(side, pose=Pose.pointing(position, direction))
 
     def set(self, side="right", **values):
         setattr(self, side, getattr(self, side)._replace(**values))

@@ -1,14 +1,16 @@
 from itertools import product
 
 from blender.driving import Driver, world_with
+
 from tsunami.locomotion.controls import Input
 from tsunami.locomotion.headset_check import HeadsetCheck
 from tsunami.locomotion.vectors import Pose
 
 
 def test_it_finds_a_wrong_floor_a_dead_button_and_dropped_frames():
+    results = []
     user = Driver("tsunami", world_with())
-    user.guide = check = HeadsetCheck()
+    user.guide = check = HeadsetCheck(results.extend)
     user.run(0.1)
     user.set(pose=Pose.pointing((0, 0, 0.4), (0, 1, 0)))
     user.tap(Input.TRIGGER)
@@ -26,7 +28,7 @@ def test_it_finds_a_wrong_floor_a_dead_button_and_dropped_frames():
     user.rate = 72
     user.run(6)
     user.tap(Input.LOWER)
-    found = {row.text: row.value for row in check.results}
+    found = {row.text: row.value for row in results}
     assert check.done
     assert user.feet.length < 1e-6
     assert found["Floor"] == "+0.40 m, set it again"

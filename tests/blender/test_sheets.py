@@ -168,9 +168,9 @@ def test_a_list_made_in_spare_time_is_whole_when_hurried(sheet, monkeypatch):
     assert np.array_equal(display._bent.patches[0].table, at_once.table)
 
 
-@pytest.mark.parametrize("in_vr", [False, True])
-def test_automatic_never_takes_nodes_past_their_limit(in_vr):
+@pytest.mark.parametrize("live", [False, True])
+def test_automatic_never_takes_nodes_past_their_limit(live):
     materials = look.Look.of(None)
-    assert look.choose("auto", materials, 1000, 1, in_vr=in_vr).kind == look.NODES
-    heavy = look.choose("auto", materials, merge.TRIANGLE_LIMIT + 1, 1, in_vr=in_vr)
+    assert look.choose("auto", materials, 1000, 1, live=live).kind == look.NODES
+    heavy = look.choose("auto", materials, merge.TRIANGLE_LIMIT + 1, 1, live=live)
     assert heavy.kind == look.SHADER

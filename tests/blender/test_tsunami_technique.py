@@ -7,7 +7,7 @@ from itertools import combinations
 import pytest
 from blender.driving import Driver, world_with
 
-from tsunami.locomotion.controls import Input
+from tsunami.locomotion.controls import MENU, Input
 from tsunami.locomotion.errors import TsunamiError
 from tsunami.locomotion.frame import Hand
 from tsunami.locomotion.techniques import TECHNIQUES, all_settings
@@ -155,7 +155,7 @@ def test_a_controller_is_lost_when_its_tremor_stops(tremor, lost):
 
 @pytest.mark.parametrize("technique", TECHNIQUES.values())
 def test_no_two_controls_clash(technique):
-    for a, b in combinations(technique.controls, 2):
+    for a, b in combinations((*technique.controls, MENU), 2):
         assert not (a.input & b.input and set(a.sides) & set(b.sides)), (a, b)
 
 

@@ -64,7 +64,7 @@ def faults(vr, display="nodes"):
     vr.expect_traceback("ZeroDivisionError")
     for owner, method in (
         (lambda: c.loop(vr).player.technique, "aim"),
-        (lambda: c.loop(vr)._overlay, "draw"),
+        (lambda: c.loop(vr).overlay, "draw"),
     ):
         yield from _bent(vr)
         setattr(owner(), method, lambda *_: 1 / 0)

@@ -1,0 +1,35 @@
+"""A fixed sun and sky for Solid shading.
+
+Its default light turns with the head, and leaves the ground dark for anyone who looks up.
+"""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Any
+
+import bpy
+
+FILE = Path(__file__).with_name("tsunami_daylight.sl")
+
+
+def daylight_for(shading: bpy.types.View3DShading) -> dict[str, Any]:
+    """The values to give a shading. There are none if the user has chosen another light."""
+    if (shading.type, shading.light) != ("SOLID", "STUDIO") or shading.studio_light != "Default":
+        return {}
+    lights = bpy.context.preferences.studio_lights
+    if FILE.name not in lights:
+        lights.load(str(FILE), "STUDIO")
+    return {"studio_light": FILE.name, "use_world_space_lighting": True, "studiolight_rotate_z": 0}
+
+
+def unload_daylight() -> None:
+    lights = bpy.context.preferences.studio_lights
+    if FILE.name in lights:
+        lights.remove(lights[FILE.name])
+
+
+def wants_sky(shading: bpy.types.View3DShading) -> bool:
+    """Not where Blender draws the scene's own world."""
+    own_world = {"RENDERED": shading.use_scene_world_render, "MATERIAL": shading.use_scene_world}
+    return not own_world.get(shading.type, False)

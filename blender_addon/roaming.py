@@ -1,0 +1,149 @@
+"""What the VR loop and the desk loop share: a Player that follows the scene and its settings."""
+
+from __future__ import annotations
+
+from datetime import datetime
+from pathlib import Path
+
+import bpy
+
+from ..locomotion.bend import Point
+from ..locomotion.errors import TsunamiError
+from ..locomotion.frame import Frame
+from ..locomotion.models import Mesh
+from ..locomotion.player import Guide, Player
+from ..locomotion.recording import Recorder
+from ..locomotion.shapes import Model
+from ..locomotion.technique import Step
+from ..locomotion.techniques import technique_named
+from ..locomotion.techniques.ship import COCKPIT
+from ..locomotion.teleport import SLOPE_LIMIT
+from ..scenes.cockpit import cockpit_mesh
+from ..scenes.start import on_ground
+from . import activity
+from .overlay import Overlay
+from .properties import read_settings
+from .showing import Showing
+
+last_recording: Path | None = None
+
+
+class Roaming(activity.Activity):
+    """While `locked`, the guide alone decides the technique and its settings."""
+
+    def __init__(self, showing: Showing, start: tuple[Point, float]) -> None:
+        self.showing = showing
+        self.player: Player | None = None
+        self.guide: Guide | None = None
+        self.locked = False
+        self.recorder: Recorder | None = None
+        self.step: Step | None = None
+        self.overlay = Overlay()
+        self._start: tuple[Point, float] | None = start
+        self._cockpit: Mesh | None = None
+        self._new_settings = True
+
+    def load(self) -> None:
+        was_loading = self.showing.loading
+        self.showing.work()
+        if was_loading or self.showing.loading:
+            self.overlay.notice = f"Loading {self.showing.progress:.0%}" * self.showing.loading
+            activity.redraw()
+
+    def ready_player(self, scene: bpy.types.Scene) -> Player | None:
+        world = self.showing.world
+        if world is None or self.showing.loading:
+            return None
+        if self.player is None:
+            self.player = Player(scene.tsunami.technique, read_settings(scene), world)
+        player = self.player
+        if player.world is not world:
+            if self.recorder and player.world.digest != world.digest:
+                self._end_recording()  # a replay has one scene, so the rest goes in a new file
+            player.enter(world)
+            self._new_settings = True
+        if self._new_settings and not self.locked:
+            self._new_settings = False
+            self._take_settings(player, scene)
+        if self._start is not None:
+            (point, yaw), self._start = self._start, None
+            player.place(on_ground(world, point, player.settings[SLOPE_LIMIT]), yaw)
+        self._keep_recording(player, scene)
+        return player
+
+    def advance(self, player: Player, frame: Frame, scene: bpy.types.Scene, *, sky: bool) -> Step:
+        hands = player.controllers(frame)
+        self.step = step = self.guide.step(player, frame) if self.guide else player.step(frame)
+        if self.guide and self.guide.done:
+            self.guide, self.locked, self._new_settings = None, False, True
+            activity.redraw()
+        for event in step.events:
+            if event.kind == "set":
+                setattr(scene.tsunami, event.details["key"], event.details["value"])
+        for i, shape in enumerate(step.shapes if self._cockpit else ()):
+            if self._cockpit and isinstance(shape, Model) and shape.mesh is COCKPIT:
+                step.shapes[i] = shape._replace(mesh=self._cockpit)
+        self.showing.show(step.bend, player.coming_bend, dark=step.fade == 1 and step.bend is None)
+        self.overlay.update(step, hands, scene.unit_settings.scale_length, sky=sky)
+        return step
+
+    def settings_changed(self) -> None:
+        self._new_settings = True
+
+    def before_undo(self) -> None:
+        self.showing.close()
+        self._new_settings = True
+
+    def close(self) -> None:
+        try:
+            self._end_recording()
+        finally:
+            super().close()
+
+    def _take_settings(self, player: Player, scene: bpy.types.Scene) -> None:
+        if (settings := read_settings(scene)) != player.settings:
+            player.change(settings)
+        if type(player.technique) is not technique_named(scene.tsunami.technique):
+            player.use(scene.tsunami.technique)
+        own = scene.tsunami.cockpit
+        self._cockpit = own and cockpit_mesh(own, self.showing.layer.depsgraph)
+
+    def _keep_recording(self, player: Player, scene: bpy.types.Scene) -> None:
+        global last_recording  # noqa: PLW0603
+        wanted = bpy.data.window_managers[0].tsunami_record and not self.locked
+        if wanted and self.recorder is None:
+            name = f"{datetime.now().astimezone():%Y-%m-%d %H-%M-%S.%f}"[:-3]
+            last_recording = recordings_folder() / f"{name}.jsonl"
+            self.recorder = Recorder(player, last_recording, scene_name=scene.name)
+        elif self.recorder and not wanted:
+            self._end_recording()
+        elif self.recorder and self.recorder.journal.error:
+            raise TsunamiError(self.recorder.journal.error)
+
+    def _end_recording(self) -> None:
+        recorder, self.recorder = self.recorder, None
+        if recorder:
+            recorder.close()
+
+
+def recordings_folder() -> Path:
+    """Beside the .blend file, once that has been saved."""
+    if bpy.data.filepath:
+        return Path(bpy.data.filepath).parent / "recordings"
+    return Path.home() / "Tsunami recordings"
+
+
+def running() -> Roaming | None:
+    return activity.current if isinstance(activity.current, Roaming) else None
+
+
+def register() -> None:
+    bpy.types.WindowManager.tsunami_record = bpy.props.BoolProperty(
+        name="Record",
+        description="While in VR or at the desk, write every input to a file that can be replayed",
+        options={"SKIP_SAVE"},
+    )
+
+
+def unregister() -> None:
+    del bpy.types.WindowManager.tsunami_record

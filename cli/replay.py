@@ -1,0 +1,86 @@
+"""`tsunami replay`: run a recording again, and say whether the path is the same."""
+
+from __future__ import annotations
+
+import argparse
+import csv
+import json
+from pathlib import Path
+from typing import Any
+
+from ..locomotion.errors import TsunamiError
+from .blend_file import open_blend, quiet
+from .values import add_technique_option, load_techniques, move, scratch_folder
+
+TOLERANCE = 1e-3  # metres: another machine may round differently
+
+
+def add_parser(subparsers: Any) -> None:
+    summary = "run a recording again, and check that the path is the same"
+    parser = subparsers.add_parser("replay", help=summary, description=summary)
+    add = parser.add_argument
+    add("recording", type=Path, metavar="FILE")
+    add("--scene", type=Path, required=True, metavar="FILE.blend", help="where it was recorded")
+    add("--path", type=Path, metavar="OUT.csv", help="write the feet's position in every frame")
+    add("--camera", type=Path, metavar="OUT.blend", help="write a scene that plays it, to render")
+    add("--json", action="store_true", help="print the summary as JSON")
+    add_technique_option(parser)
+    parser.set_defaults(run=run)
+
+
+def run(args: argparse.Namespace) -> int:
+    for output in (args.path, args.camera):
+        if output and output.exists():
+            raise TsunamiError(f"{output} exists already. Choose another name, or delete it")
+    from ..locomotion.recording import recorded_scene, replay
+
+    name = recorded_scene(args.recording)
+    load_techniques(args.technique_file)
+    with open_blend(args.scene) as active:
+        import bpy
+
+        from ..scenes import snapshot
+
+        scene = bpy.data.scenes.get(name, active)
+        rows: list[Any] = []
+        drift, teleports = 0.0, 0
+        for moment in replay(args.recording, snapshot(scene)):
+            rows.append((round(moment.seconds, 6), *moment.feet, moment.technique))
+            drift = max(drift, moment.drift)
+            teleports += sum(event.kind == "teleport" for event in moment.step.events)
+        if not rows:
+            raise TsunamiError(f"{args.recording} holds no frames")
+        if args.path:
+            _write_path(args.path, rows)
+        if args.camera:
+            _write_camera(args.camera, scene, args.recording)
+    seconds, *end, _ = rows[-1]
+    if args.json:
+        summary = {"frames": len(rows), "seconds": seconds, "teleports": teleports, "end": end}
+        print(json.dumps({**summary, "largest_difference_m": drift}))
+    else:
+        print(f"{len(rows):,} frames, {seconds:.1f} s, {teleports} teleports.")
+        print("It ends at ({:.3f}, {:.3f}, {:.3f}) m.".format(*end))
+        print(f"The path differs by up to {drift:.3g} m." if drift else "The path is identical.")
+    return int(drift > TOLERANCE)
+
+
+def _write_path(target: Path, rows: list[Any]) -> None:
+    with scratch_folder(target.parent) as folder:
+        with (written := Path(folder, "path.csv")).open("w", newline="") as file:
+            csv.writer(file).writerows([("time_s", "x_m", "y_m", "z_m", "technique"), *rows])
+        move(written, target)
+
+
+def _write_camera(target: Path, scene: Any, recording: Path) -> None:
+    import bpy
+
+    from ..scenes.playback import playback_steps
+    from ..scenes.steps import finish
+
+    bpy.context.window.scene = finish(playback_steps(scene, recording))
+    with scratch_folder(target.parent) as folder, quiet():
+        written = Path(folder, "playback.blend").absolute()
+        bpy.ops.file.make_paths_absolute()  # the file moves after it is written
+        bpy.ops.wm.save_as_mainfile(filepath=str(written), copy=True, relative_remap=False)
+        move(written, target)

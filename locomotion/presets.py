@@ -1,0 +1,60 @@
+"""Named sets of settings, and the file that holds one."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Mapping
+from pathlib import Path
+
+from .errors import TsunamiError
+from .settings import Value
+from .techniques import all_settings
+
+FORMAT, VERSION = "tsunami-preset", 1
+LARGEST_FILE = 1_000_000  # bytes
+
+# Takes out our additions, which would bias a replication. It leaves Thesis Form as it is.
+THESIS: dict[str, Value] = {
+    "ramp_shape": "linear",
+    "slope_limit": 70.0,
+    "show_refusals": False,
+    "show_distance": False,
+    "back": "one_step",
+    "steadying": False,
+    "release_compensation": 0.0,
+    "low_skyline": False,
+    "nudge": False,
+    "fade": 0.0,
+    "haptics": False,
+    "turn": "off",
+}
+
+
+def checked(values: Mapping[str, object]) -> dict[str, Value]:
+    """The values of the settings that are known. The rest belong to techniques not loaded."""
+    known = all_settings()
+    return {key: known[key].checked(value) for key, value in values.items() if key in known}
+
+
+def write_preset(path: Path, technique: str, values: Mapping[str, Value]) -> None:
+    content = {"format": FORMAT, "version": VERSION, "technique": technique, "settings": {**values}}
+    try:
+        path.write_text(json.dumps(content, indent=2), encoding="utf-8")
+    except OSError as error:
+        raise TsunamiError(f"Cannot write the preset {path}: {error.strerror}") from error
+
+
+def read_preset(path: Path) -> tuple[str, dict[str, Value]]:
+    """Its technique's name and its settings."""
+    try:
+        if path.stat().st_size > LARGEST_FILE:
+            raise ValueError("it is larger than 1 MB")
+        content = json.loads(path.read_bytes())
+        match content:
+            case {"format": "tsunami-preset", "version": int(version)} if version > VERSION:
+                raise ValueError("it is from a newer Tsunami")
+            case {"format": "tsunami-preset", "technique": str(name), "settings": dict(values)}:
+                return name, checked(values)
+        raise ValueError("it is not a Tsunami preset")
+    except (OSError, ValueError, RecursionError, TsunamiError) as error:
+        raise TsunamiError(f"Cannot read the preset {path.name}: {error}") from error

@@ -1,0 +1,152 @@
+"""The snow angel glide: arms steer, dive, climb and flap, lying down or upright.
+
+Arms are measured against the BasePlate, which is fixed in the room. So however the flyer pitches in
+the world, the same pose gives the same steering.
+"""
+
+from __future__ import annotations
+
+import math
+
+from ..controls import CALIBRATE, LAND
+from ..frame import Frame
+from ..motion import COAST, TICK, TOP_SPEED, Flight
+from ..settings import Setting, Settings
+from ..shapes import Board, Row
+from ..technique import Event, Step, User
+from ..vectors import POINTING, RIGHT, UP, Pose, Quaternion, Vector
+from ..world import World
+
+GLIDE_TURN = Setting(
+    "glide_turn", 35.0, "Turn Rate", "How fast uneven arms turn you",
+    unit="°/s", low=1, high=180, step=5,
+)  # fmt: skip
+GLIDE_PITCH = Setting(
+    "glide_pitch", 25.0, "Pitch Rate", "How fast both arms together make you dive or climb",
+    unit="°/s", low=1, high=180, step=5,
+)  # fmt: skip
+THRESHOLD = Setting(
+    "glide_threshold", 0.2, "Arm Threshold", "How far the arms move from neutral before they steer",
+    low=0.02, high=1, step=0.02, section="Flight",
+)  # fmt: skip
+FLAP = Setting(
+    "flap", 1.0, "Flap Strength", "How much lift and speed a flap gives", high=5, section="Flight"
+)  # fmt: skip
+
+HEADWARD = Vector((0, 1, 0)).freeze()  # of a head, and so of the BasePlate
+CRUISE, DIVE_GAIN = 0.6, 0.4  # of the top speed: level, and more when straight down
+SPEED_LAG, TURN_LAG, LIFT_LAG = 2.5, 0.3, 1.0  # seconds
+FLAP_SPEED = 1.0  # metres a second: arms that move faster are flapping
+FLAP_QUIET = 0.35  # seconds without steering after that, which bridges the turn of a stroke
+FLAP_GAIN = 9.0  # metres a second of lift and of speed, for each metre of downstroke
+TAKE_OFF = 4.0  # metres a second of lift
+RECLINED = math.radians(30)
+PROMPT = [Row("Lie down, sit or stand. Spread your arms wide, and press A or X to take off.")]
+
+
+def base_plate(head: Pose) -> Quaternion:
+    """A head's rotation without its roll, and without its pitch unless the user leans well back."""
+    pitch = math.asin(max(-1, min(1, head.direction.z)))
+    return Quaternion(UP, head.heading) @ Quaternion(
+        RIGHT, math.pi / 2 + pitch * (pitch > RECLINED)
+    )
+
+
+def arms(frame: Frame, plate: Quaternion) -> Vector:
+    """Left and right: 1 by the ears, about 0 spread wide, and -1 by the hips."""
+    offsets = (hand.pose.position - frame.head.position for hand in (frame.left, frame.right))
+    return Vector([offset.normalized().dot(plate @ HEADWARD) for offset in offsets])
+
+
+def steering(raised: Vector, threshold: float) -> tuple[float, float]:
+    """To the left, and nose up, each -1, 0 or 1. It turns toward the arm nearer the hips."""
+    left, right = raised
+    yaw, pitch = (
+        math.copysign(abs(each) > threshold, each) for each in (right - left, (right + left) / 2)
+    )
+    return yaw, pitch
+
+
+class Glide(Flight):
+    name = "glide"
+    label = "Glide"
+    settings = (TOP_SPEED, GLIDE_TURN, GLIDE_PITCH, THRESHOLD, FLAP, COAST)
+    controls = (CALIBRATE, LAND)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.plate: Quaternion | None = None  # in tracking space; None until calibrated
+        self.neutral = Vector((0, 0))
+        self.rates = Vector((0, 0))  # yaw and pitch, radians a second
+        self.speed = self.lift = 0.0
+        self._wanted = Vector((0, 0))
+        self._gliding = False
+        self._stroke = self._quiet_for = 0.0
+        self._last_arms: list[Vector] = []
+        self._prompt: Pose | None = None
+
+    def interrupt(self) -> None:
+        super().interrupt()
+        self.plate = self._prompt = None
+        self.speed = self.lift = 0
+
+    def steer(self, user: User, frame: Frame, settings: Settings, step: Step) -> None:
+        both = frame.left.tracked and frame.right.tracked
+        if both and frame.pressed(CALIBRATE):
+            self._calibrate(frame, step)
+        self._gliding, self._wanted, self._stroke = both, Vector((0, 0)), 0
+        if self.plate is None:
+            self._prompt = self._prompt or Board.facing(frame.head)
+            step.shapes.append(Board(user.rig @ self._prompt, self.label, PROMPT, width=1))
+        elif not both:
+            self._last_arms = []
+        elif not self._flapping(frame, self.plate):
+            yaw, pitch = steering(arms(frame, self.plate) - self.neutral, settings[THRESHOLD])
+            self._wanted = Vector((yaw * settings[GLIDE_TURN], pitch * settings[GLIDE_PITCH]))
+            self._wanted *= math.radians(1)
+
+    def advance(self, settings: Settings, world: World) -> None:
+        if self.plate is None:
+            return
+        self.rates = self.rates.lerp(self._wanted, 1 - math.exp(-TICK / TURN_LAG))
+        attitude = self.rig.rotation @ self.plate
+        if self.rates.length > 1e-4:
+            # Yaw about the vertical, so that no roll builds up. Upside down, left is the other way.
+            vertical = UP * math.copysign(1, (attitude @ HEADWARD).z)
+            yaw, pitch = self.rates * TICK
+            self.turn(Quaternion(vertical, yaw) @ Quaternion(attitude @ RIGHT, pitch))
+        ahead = attitude @ POINTING
+        goal = settings[TOP_SPEED] * (CRUISE - DIVE_GAIN * ahead.z) * self._gliding
+        boost = FLAP_GAIN * settings[FLAP] * self._stroke * TICK
+        self.speed += (goal - self.speed) * TICK / (SPEED_LAG if goal else settings[COAST]) + boost
+        self.speed = min(self.speed, settings[TOP_SPEED])
+        self.lift += boost - self.lift * TICK / LIFT_LAG
+        if not goal and self.speed + self.lift < 0.01:
+            self.speed = self.lift = 0
+        self.velocity = ahead * self.speed + UP * self.lift
+        self.fly(settings, world)
+
+    def _calibrate(self, frame: Frame, step: Step) -> None:
+        """Take this pose for neutral, and turn the view so that the face looks at the horizon."""
+        self.lift += TAKE_OFF * (self.plate is None)
+        self.plate, self._last_arms = base_plate(frame.head), []
+        self.neutral, self.rates = arms(frame, self.plate), Vector((0, 0))
+        now = Pose(Vector(), self.rig.rotation @ self.plate)
+        level = Quaternion(UP, now.heading) @ Quaternion(RIGHT, math.pi / 2)
+        self.turn(level @ now.rotation.inverted())
+        step.events.append(Event("calibrate", {}))
+
+    def _flapping(self, frame: Frame, plate: Quaternion) -> bool:
+        """A downstroke goes toward the hips or toward the back, with both arms."""
+        offsets = [hand.pose.position - frame.head.position for hand in (frame.left, frame.right)]
+        last, self._last_arms = self._last_arms or offsets, offsets
+        self._quiet_for -= frame.elapsed
+        if frame.elapsed > 0:
+            speeds = [
+                plate.inverted() @ (now - then) / frame.elapsed
+                for now, then in zip(offsets, last, strict=True)
+            ]
+            if min(each.length for each in speeds) > FLAP_SPEED:
+                self._quiet_for = FLAP_QUIET
+                self._stroke = min(max(0, -each.y, each.z) for each in speeds)
+        return self._quiet_for > 0

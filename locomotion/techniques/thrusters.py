@@ -1,0 +1,41 @@
+"""Thrusters: each trigger pushes along its controller, and each grip pulls."""
+
+from __future__ import annotations
+
+from ..controls import LAND, REVERSE, THRUST, TURN
+from ..frame import Frame, Hand
+from ..motion import COAST, TOP_SPEED, Flight
+from ..settings import Settings
+from ..shapes import Line
+from ..technique import Step, User
+from ..turning import TURN_SETTINGS
+from ..vectors import Vector
+from ..world import World
+
+DEAD_ZONE = 0.05  # a finger that only rests on a trigger
+AHEAD, BACK = (0.3, 0.8, 1.0, 1.0), (1.0, 0.6, 0.15, 1.0)
+PLUME = 0.6  # metres at full thrust
+
+
+def thrust(hand: Hand) -> Vector:
+    """In tracking space, up to 1 long."""
+    push, pull = (max(0, each - DEAD_ZONE) / (1 - DEAD_ZONE) for each in (hand.trigger, hand.grip))
+    return hand.pose.direction * (push - pull)
+
+
+class Thrusters(Flight):
+    name = "thrusters"
+    label = "Thrusters"
+    settings = (TOP_SPEED, COAST, *TURN_SETTINGS)
+    controls = (THRUST, REVERSE, TURN, LAND)
+
+    def steer(self, user: User, frame: Frame, settings: Settings, step: Step) -> None:
+        self._push = (thrust(frame.left) + thrust(frame.right)) * settings[TOP_SPEED] / 2
+        for hand in (frame.left, frame.right):
+            if (push := thrust(hand)).length:
+                ends = [user.rig @ (hand.pose.position + push * reach) for reach in (0, PLUME)]
+                step.shapes.append(Line(ends, AHEAD if hand.trigger > hand.grip else BACK, 0.8))
+
+    def advance(self, settings: Settings, world: World) -> None:
+        self.approach(self.rig.rotation @ self._push, settings)
+        self.fly(settings, world)

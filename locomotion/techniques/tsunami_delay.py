@@ -1,0 +1,20 @@
+"""The Tsunami teleport with a pause before the bend, in which a short hop needs no bowl."""
+
+from __future__ import annotations
+
+from ..settings import Setting, Settings
+from .tsunami import Tsunami
+
+DELAY = Setting(
+    "delay", 0.75, "Delay", "How long the trigger is held before the world starts to bend",
+    unit="s", high=5, step=0.05,
+)  # fmt: skip
+
+
+class TsunamiDelay(Tsunami):
+    name = "tsunami_delay"
+    label = "Tsunami with Delay"
+    settings = (DELAY, *Tsunami.settings)
+
+    def rising(self, settings: Settings) -> bool:
+        return super().rising(settings) and self.held_for >= settings[DELAY] - 1e-9

@@ -1,0 +1,127 @@
+"""Stick walking in which the body turns after the head."""
+
+from __future__ import annotations
+
+import math
+
+from ..controls import MOVE, TURN
+from ..frame import Frame
+from ..landing import BODY_RADIUS, STEP_HEIGHT
+from ..motion import REST, TICK, Continuous, slide
+from ..settings import Setting, Settings
+from ..technique import Step, User
+from ..teleport import SLOPE_LIMIT
+from ..turning import DEAD_ZONE, TURN_SETTINGS
+from ..vectors import UP, Quaternion, Vector
+from ..world import Hit, Surface, World
+
+WALK_SPEED = Setting(
+    "walk_speed", 2.0, "Walking Speed", "With the stick fully over", unit="m/s", low=0.2, high=30,
+    step=0.2,
+)  # fmt: skip
+HEAD_ALIGN = Setting(
+    "head_align", True, "Head Align",
+    "While you walk forward, turn the body after the head. Off is plain head-directed walking",
+)  # fmt: skip
+ALIGN_RATE = Setting(
+    "align_rate", 60.0, "Greatest Turn Rate",
+    "How fast the body turns when the head looks square to the way that the stick points",
+    unit="°/s", high=360, step=5,
+)  # fmt: skip
+
+GRAVITY, FASTEST_FALL = 9.81, 50.0
+LAG = 0.12  # seconds to get going
+STEP_SPEED = 2.5  # metres a second: a kerb is taken quickly, but not in one frame
+BALLS = (0.62, 1.05, 1.5)  # heights of the body's collision balls; the lowest clears a step
+
+
+def alignment(head_yaw: float, stick: tuple[float, float], rate: float, seconds: float) -> float:
+    """How far the body turns. Angles are radians to the left of the body."""
+    x, y = stick
+    wanted = rate * max(0, y) * abs(math.sin(head_yaw - math.atan2(-x, y))) * seconds
+    return math.copysign(min(abs(head_yaw), wanted), head_yaw)
+
+
+class Walk(Continuous):
+    name = "walk"
+    label = "Walk"
+    settings = (WALK_SPEED, HEAD_ALIGN, ALIGN_RATE, SLOPE_LIMIT, *TURN_SETTINGS)
+    controls = (MOVE, TURN)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.body: float | None = None  # its yaw in tracking space: where the head first faced
+        self._falling = 0.0
+        self._lag = 0.0  # metres by which the view is still under the feet, after a step
+
+    def interrupt(self) -> None:
+        super().interrupt()
+        self.body = None
+
+    def steer(self, user: User, frame: Frame, settings: Settings, step: Step) -> None:
+        heading = frame.head.heading
+        self.body = heading if self.body is None else self.body
+        stick = Vector(frame.hand(MOVE.sides[0]).stick)
+        stick = stick.normalized() * min(1, max(0, stick.length - DEAD_ZONE) / (1 - DEAD_ZONE))
+        self._wish = Quaternion(UP, heading) @ stick.to_3d() * settings[WALK_SPEED]
+        rate = math.radians(settings[ALIGN_RATE]) * settings[HEAD_ALIGN]
+        self._turn = alignment(math.remainder(heading - self.body, math.tau), stick[:], rate, TICK)
+
+    def advance(self, settings: Settings, world: World) -> None:
+        if self._turn:
+            self.turn(Quaternion(UP, self._turn))
+        self.velocity = self.velocity.lerp(
+            self.rig.rotation @ self._wish, 1 - math.exp(-TICK / LAG)
+        )
+        if not self._wish.length and self.velocity.length < REST:
+            self.velocity = Vector()
+        start = self.rig @ self.head.xy.to_3d() + UP * self._lag
+        feet = self._walked(world, start, settings) if self.velocity.length else start.copy()
+        ground = _ground(world, feet)
+        drop = feet.z - ground.location[2] if ground else 0
+        lag = self._lag
+        if drop <= (self._falling * TICK if self._falling else STEP_HEIGHT):
+            lag -= drop * (not self._falling)
+            feet.z, self._falling = feet.z - drop, 0
+        else:
+            self._falling = min(FASTEST_FALL, self._falling + GRAVITY * TICK)
+            feet.z -= min(drop, self._falling * TICK)
+        catch_up = max(STEP_SPEED, 2 * self.velocity.length) * TICK
+        lag = math.copysign(max(0, abs(lag) - catch_up), lag)
+        self.shift(feet - start + UP * (self._lag - lag))
+        self._lag = lag
+
+    def _walked(self, world: World, start: Vector, settings: Settings) -> Vector:
+        """One tick on the level, along walls and along ground that cannot be stood on."""
+        for _ in range(2):
+            end = self._past_walls(world, start)
+            ground = _ground(world, end)
+            if ground and not _refuses(ground, start.z, settings):
+                return end
+            downhill = Vector(ground.normal if ground else UP).xy.to_3d().normalized()
+            self.velocity -= downhill * (min(0, self.velocity.dot(downhill)) - 1e-3)
+        self.velocity = Vector()
+        return start.copy()
+
+    def _past_walls(self, world: World, start: Vector) -> Vector:
+        wanted = self.velocity * TICK
+        for height in BALLS:
+            centre = start + UP * height
+            end, velocity = slide(world, centre, wanted / TICK, BODY_RADIUS)
+            wanted = (end - centre).xy.to_3d()
+            if velocity != self.velocity and world.nearest(end, BODY_RADIUS + 0.01):
+                self.velocity = velocity.xy.to_3d()
+        return start + wanted
+
+
+def _ground(world: World, feet: Vector) -> Hit | None:
+    return world.cast(feet + UP * STEP_HEIGHT, -UP)
+
+
+def _refuses(ground: Hit, height: float, settings: Settings) -> bool:
+    """Blocked ground, and too steep ground that rises. One may always go down."""
+    steep = ground.normal[2] < math.cos(math.radians(settings[SLOPE_LIMIT])) - 1e-4
+    rising = ground.location[2] > height + 1e-5
+    return ground.surface == Surface.BLOCKING or (
+        ground.surface == Surface.AUTO and steep and rising
+    )
