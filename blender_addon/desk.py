@@ -56,13 +56,13 @@ class DeskLoop(Roaming):
         if event.type == "ESC":
             activity.stop()
         elif event.type == "WINDOW_DEACTIVATE":
-            self.desk.keys.clear()  # their releases will go to another window
+            self.desk.down.clear()  # their releases will go to another window
         elif event.type == "MOUSEMOVE":
             self._look(context.window, event.mouse_x, event.mouse_y)
         elif event.value == "PRESS":
-            self.desk.keys.add(event.type)
+            self.desk.press(event.type)
         elif event.value == "RELEASE":
-            self.desk.keys.discard(event.type)
+            self.desk.down.discard(event.type)
         return True
 
     def tick(self, context: bpy.types.Context) -> None:

@@ -72,6 +72,9 @@ class Overlay:
         showing.draw()
 
     def _draw_shapes(self) -> None:
+        for shape in self._shapes:
+            if isinstance(shape, Board):  # first, so that the hands come in front
+                draw_board(shape)
         gpu.state.depth_test_set("LESS_EQUAL")
         gpu.state.depth_mask_set(True)
         for shape in self._shapes:
@@ -89,8 +92,6 @@ class Overlay:
         for shape in self._shapes:
             if isinstance(shape, Marker):
                 _draw_marker(shape, view.inverted())
-            elif isinstance(shape, Board):
-                draw_board(shape)
 
     def _draw_model(self, model: Model) -> None:
         if model.mesh not in self._meshes:

@@ -63,10 +63,17 @@ def hints(technique: Technique) -> str:
 
 class Desk:
     def __init__(self) -> None:
-        self.keys: set[str] = set()
+        self.down: set[str] = set()
+        self.keys: set[str] = set()  # as this frame sees them
+        self._tapped: set[str] = set()
         self._yaw = self._pitch = self._body = self._clock = 0.0
         self._pushes = [Vector(), Vector()]
         self._flapping = 0.0
+
+    def press(self, key: str) -> None:
+        """It counts for at least one frame, however soon it is released."""
+        self.down.add(key)
+        self._tapped.add(key)
 
     def look(self, left: float, up: float) -> None:
         """Turn the head, in radians."""
@@ -75,6 +82,7 @@ class Desk:
 
     def frame(self, elapsed: float, technique: Technique, settings: Settings, menu: bool) -> Frame:
         self._clock += elapsed
+        self.keys, self._tapped = self.down | self._tapped, set()
         rotation = Quaternion(UP, self._yaw) @ Quaternion(RIGHT, math.pi / 2 + self._pitch)
         head = Pose(UP * settings[EYE_HEIGHT], rotation)
         posed = FIX in technique.controls or CALIBRATE in technique.controls

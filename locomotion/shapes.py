@@ -45,7 +45,7 @@ class Row(NamedTuple):
 
 
 class Board(NamedTuple):
-    """A panel of text, centred on a pose and facing its +Z. Nothing hides it."""
+    """A panel of text, centred on a pose and facing its +Z. The scene never hides it."""
 
     pose: Pose
     title: str

@@ -68,7 +68,7 @@ def shaky_error(technique, steadying, rng):
     for i in range(80):
         time, gone = i / 72, min(1, max(0, (i / 72 - 1) / 0.08))
         tremor = [0.15 * math.sqrt(2 / 3) * math.sin(math.tau * f * time + at) for f, at in waves]
-        x, y, z = slanted(pitch + sum(tremor[:3]) + jerk[0] * gone)
+        _, y, z = slanted(pitch + sum(tremor[:3]) + jerk[0] * gone)
         user.point((math.radians(sum(tremor[3:]) + jerk[1] * gone), y, z))
         user.set(trigger=1 - gone)
         user.run()

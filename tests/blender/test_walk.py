@@ -2,6 +2,7 @@
 
 import math
 import random
+from itertools import pairwise
 
 import pytest
 from blender.driving import Driver, world_with
@@ -66,7 +67,7 @@ def test_stairs_are_climbed_smoothly_and_a_drop_is_a_fall():
     user, heights = walking(world_with(*stairs)), []
     user.until(lambda: user.feet.y > 6, 5, lambda: heights.append(user.feet.z))
     assert heights[-1] == pytest.approx(2, abs=0.01)
-    assert max(b - a for a, b in zip(heights, heights[1:], strict=False)) < 0.06
+    assert max(b - a for a, b in pairwise(heights)) < 0.06
     user.run(0.4)
     assert user.feet.z == pytest.approx(2 - 9.81 * 0.4**2 / 2, abs=0.06)
     user.run(0.5)
