@@ -77,7 +77,10 @@ class DeskLoop(Roaming):
         frame = self.desk.frame(elapsed, player.technique, player.settings, bool(player.menu))
         # As in the headset, a step's shapes belong to the rig from before it.
         eye, unit = player.navigation @ frame.head, scene.unit_settings.scale_length
-        self.advance(player, frame, scene, sky=wants_sky(self._part("shading")))
+        before = player.user.rig
+        step = self.advance(player, frame, scene, sky=wants_sky(self._part("shading")))
+        if not step.fade:
+            self.desk.follow(before, step.rig, player.technique)
         self._view.set(view_location=(eye.position / unit)[:], view_rotation=eye.rotation[:])
         far = furthest(player.world, eye.position, player.coming_bend) / unit
         if far > self._part("").clip_end:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from pathlib import Path
 from urllib.parse import quote, unquote
 
@@ -31,18 +30,18 @@ def saved() -> list[str]:
     return sorted(map(unquote, stems), key=str.casefold)
 
 
-def apply(scene: bpy.types.Scene, name: str) -> None:
-    values: Mapping[str, Value]
+def apply(scene: bpy.types.Scene, name: str) -> list[str]:
+    """Returns the preset's keys that no loaded technique has."""
+    values: dict[str, Value] = {key: each.default for key, each in all_settings().items()}
+    unknown: list[str] = []
     if name == "Thesis":
         values = THESIS
-    else:
-        technique, own = (
-            (scene.tsunami.technique, {}) if name == "Default" else read_preset(path_of(name))
-        )
-        scene.tsunami.technique = technique_named(technique).name
-        values = {key: each.default for key, each in all_settings().items()} | own
+    elif name != "Default":
+        technique, own, unknown = read_preset(path_of(name))
+        values |= {**own, "technique": technique_named(technique).name}
     for key, value in values.items():
         setattr(scene.tsunami, key, value)
+    return unknown
 
 
 def save(scene: bpy.types.Scene, name: str, *, replace: bool) -> None:

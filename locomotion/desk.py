@@ -80,6 +80,11 @@ class Desk:
         self._yaw += left
         self._pitch = max(-STEEPEST, min(STEEPEST, self._pitch + up))
 
+    def follow(self, before: Pose, after: Pose, technique: Technique) -> None:
+        """As a walker's body comes round, a real head turns back to the front."""
+        if MOVE in technique.controls and not self.keys & {"Q", "E"}:
+            self._yaw -= (after.rotation @ before.rotation.inverted()).to_euler().z
+
     def frame(self, elapsed: float, technique: Technique, settings: Settings, menu: bool) -> Frame:
         self._clock += elapsed
         self.keys, self._tapped = self.down | self._tapped, set()

@@ -43,12 +43,11 @@ class Presses:
     """Turns one controller's raw values into holds and presses."""
 
     def __init__(self) -> None:
-        self._down = Input.NONE
-        self._swallowed = ~Input.NONE  # what is already down at the start is no press
+        self._swallowed = self._down = ~Input.NONE  # what is already down at the start is no press
 
     def swallow(self) -> None:
         """Ignore everything that is down now, until it has been released."""
-        self._swallowed = ~Input.NONE
+        self._swallowed = self._down = ~Input.NONE
 
     def read(self, hand: Hand) -> Hand:
         if not (hand.tracked or hand.pad):

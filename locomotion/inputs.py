@@ -47,9 +47,9 @@ class Inputs:
             self.worn = any(
                 hand.held or max(hand.trigger, *map(abs, hand.stick)) > PRESS for hand in hands
             )
-            risen = self.floorless and height > SURELY_ABOVE_FLOOR
-            self.floorless = self.floorless and not risen
-            due = due or self.worn or risen
+            due = due or self.worn
+        if self.floorless and height > SURELY_ABOVE_FLOOR:  # it was only lying on the floor
+            self.floorless, due = False, True
         if due:
             self.measured_for = wanted
             self.lift = (settings[EYE_HEIGHT] - height) * (settings[SEATED] or self.floorless)

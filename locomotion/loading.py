@@ -67,6 +67,8 @@ def _problem(technique: type[Technique]) -> str | None:
         return "the technique needs a label"
     if inspect.isabstract(technique):
         return f"the technique lacks {', '.join(sorted(technique.__abstractmethods__))}"
+    if not all(isinstance(each, tuple | list) for each in (technique.settings, technique.controls)):
+        return "settings and controls must be tuples; one with a single item needs a comma"
     others = (kind for kind in TECHNIQUES.values() if kind.name != name)
     taken = {each.key: each for kind in others for each in settings_of(kind)}
     for setting in technique.settings:

@@ -7,6 +7,7 @@ from abc import abstractmethod
 
 from .controls import LAND, TURN
 from .frame import Frame
+from .inputs import LONGEST_FRAME
 from .settings import Setting, Settings
 from .technique import Event, Step, Technique, User
 from .turning import Turning, smooth_rate
@@ -23,7 +24,8 @@ COAST = Setting(
 )  # fmt: skip
 
 TICK = 1 / 360  # seconds: a whole number of them fits a frame at 36, 72, 90 and 120 Hz
-LONGEST_FRAME = 1 / 30  # a stall drops the rest, and so throws nobody forward
+AFTER_STALL = 1 / 30  # seconds that a stalled frame counts for, so that it throws nobody forward
+LEAN_MARGIN = 0.1  # metres: the near clip
 HEAD_RADIUS = 0.4
 LOWEST_EYES = 1.0  # metres over the ground, in flight
 REST = 0.01  # metres a second
@@ -53,7 +55,11 @@ class Continuous(Technique):
 
     def step(self, user: User, frame: Frame, settings: Settings, world: World) -> Step:
         if user.rig is not self._shown:
-            self.rig = user.rig
+            self.rig, self.head = user.rig, frame.head.position
+        # Leaning gets nobody through a wall either.
+        before, now = self.rig @ self.head, self.rig @ frame.head.position
+        if _blocked(world, before, now, LEAN_MARGIN):
+            self.shift(before - now)
         self.head = frame.head.position
         step = Step(user.rig)
         if LAND in self.controls and frame.pressed(LAND):
@@ -66,7 +72,7 @@ class Continuous(Technique):
                 self.turn(Quaternion(UP, angle))
                 step.events.append(Event("turn", {"radians": angle}))
         self.steer(user, frame, settings, step)
-        self._spare += min(frame.elapsed, LONGEST_FRAME)
+        self._spare += frame.elapsed if frame.elapsed < LONGEST_FRAME else AFTER_STALL
         while self._spare > TICK * 0.99:
             self._spare -= TICK
             if rate:
@@ -124,6 +130,6 @@ def slide(world: World, centre: Vector, velocity: Vector, radius: float) -> tupl
     return (centre, Vector()) if _blocked(world, centre, end) else (end, velocity)
 
 
-def _blocked(world: World, start: Vector, end: Vector) -> bool:
+def _blocked(world: World, start: Vector, end: Vector, margin: float = 0.02) -> bool:
     way = end - start
-    return bool(way.length and world.cast(start, way.normalized(), way.length + 0.02))
+    return bool(way.length and world.cast(start, way.normalized(), way.length + margin))

@@ -32,8 +32,8 @@ THESIS: dict[str, Value] = {
 
 def checked(values: Mapping[str, object]) -> dict[str, Value]:
     """The values of the settings that are known. The rest belong to techniques not loaded."""
-    known = all_settings()
-    return {key: known[key].checked(value) for key, value in values.items() if key in known}
+    known, given = all_settings(), {key.lower(): value for key, value in values.items()}
+    return {key: known[key].checked(value) for key, value in given.items() if key in known}
 
 
 def write_preset(path: Path, technique: str, values: Mapping[str, Value]) -> None:
@@ -44,8 +44,8 @@ def write_preset(path: Path, technique: str, values: Mapping[str, Value]) -> Non
         raise TsunamiError(f"Cannot write the preset {path}: {error.strerror}") from error
 
 
-def read_preset(path: Path) -> tuple[str, dict[str, Value]]:
-    """Its technique's name and its settings."""
+def read_preset(path: Path) -> tuple[str, dict[str, Value], list[str]]:
+    """Its technique's name, its settings, and the keys in it that no loaded technique has."""
     try:
         if path.stat().st_size > LARGEST_FILE:
             raise ValueError("it is larger than 1 MB")
@@ -54,7 +54,8 @@ def read_preset(path: Path) -> tuple[str, dict[str, Value]]:
             case {"format": "tsunami-preset", "version": int(version)} if version > VERSION:
                 raise ValueError("it is from a newer Tsunami")
             case {"format": "tsunami-preset", "technique": str(name), "settings": dict(values)}:
-                return name, checked(values)
+                known = checked(values)
+                return name.lower(), known, [key for key in values if key.lower() not in known]
         raise ValueError("it is not a Tsunami preset")
     except (OSError, ValueError, RecursionError, TsunamiError) as error:
         raise TsunamiError(f"Cannot read the preset {path.name}: {error}") from error

@@ -57,13 +57,13 @@ class Setting(Generic[T]):
 class Settings:
     """Values by key: `Settings(reach=100)[REACH]`. What is not given has its default."""
 
-    def __init__(self, **values: Value) -> None:
+    def __init__(self, /, **values: Value) -> None:
         self.values: Mapping[str, Value] = values
 
     def __getitem__(self, setting: Setting[T]) -> T:
         return cast(T, self.values.get(setting.key, setting.default))
 
-    def changed(self, **values: Value) -> Settings:
+    def changed(self, /, **values: Value) -> Settings:
         return Settings(**{**self.values, **values})
 
     def __eq__(self, other: object) -> bool:

@@ -68,7 +68,7 @@ class Technique(ABC):
     settings: ClassVar[tuple[AnySetting, ...]] = ()
     controls: ClassVar[tuple[Control, ...]] = ()
     smooth: ClassVar[bool] = False  # whether it moves the user without jumping
-    airborne: ClassVar[bool] = False  # whether leaving it must put the user on the ground
+    airborne = False  # whether leaving it must put the user on the ground
 
     @abstractmethod
     def step(self, user: User, frame: Frame, settings: Settings, world: World) -> Step: ...

@@ -28,11 +28,16 @@ class Gamepad:
     def __init__(self) -> None:
         self._last: object = None
         self._same_for = 0.0
+        self._awake = False
 
     def merged(self, frame: Frame, left: Stick, right: Stick, *, menu: bool) -> Frame:
         now = left, right, menu
         self._same_for = self._same_for + frame.elapsed if now == self._last else 0
-        self._last = now
+        awake, was_awake = frame.left.tracked or frame.right.tracked, self._awake
+        self._last, self._awake = now, awake
+        if awake or (was_awake and self._same_for):
+            # Controllers tell of the system menu at once: they freeze together with the pad.
+            self._same_for = 0 if awake else math.inf
         if self._same_for > PAD_STUCK_AFTER:
             left, right, menu = (0, 0), (0, 0), False
         return frame._replace(

@@ -84,7 +84,10 @@ class TSUNAMI_OT_apply_preset(Button):
         return PRESET_TIPS.get(properties.name, "Use this preset's technique and settings")
 
     def run(self, _context: bpy.types.Context, scene: bpy.types.Scene) -> None:
-        presets.apply(scene, self.properties.name)
+        if unknown := presets.apply(scene, self.properties.name):
+            self.report(
+                {"WARNING"}, f"No loaded technique has these settings: {', '.join(unknown)}"
+            )
 
 
 class TSUNAMI_OT_save_preset(Button):

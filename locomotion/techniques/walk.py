@@ -32,7 +32,9 @@ ALIGN_RATE = Setting(
 GRAVITY, FASTEST_FALL = 9.81, 50.0
 LAG = 0.12  # seconds to get going
 STEP_SPEED = 2.5  # metres a second: a kerb is taken quickly, but not in one frame
-BALLS = (0.62, 1.05, 1.5)  # heights of the body's collision balls; the lowest clears a step
+# The body, as heights and radii. The lowest ball stops at what is just too high for a step.
+BALLS = [(STEP_HEIGHT + 0.005, 0.005), *((height, BODY_RADIUS) for height in (0.62, 1.05, 1.5))]
+HEAD_RADIUS = 0.1
 
 
 def alignment(head_yaw: float, stick: tuple[float, float], rate: float, seconds: float) -> float:
@@ -86,6 +88,7 @@ class Walk(Continuous):
         else:
             self._falling = min(FASTEST_FALL, self._falling + GRAVITY * TICK)
             feet.z -= min(drop, self._falling * TICK)
+        self.airborne = self._falling > 0
         catch_up = max(STEP_SPEED, 2 * self.velocity.length) * TICK
         lag = math.copysign(max(0, abs(lag) - catch_up), lag)
         self.shift(feet - start + UP * (self._lag - lag))
@@ -105,11 +108,11 @@ class Walk(Continuous):
 
     def _past_walls(self, world: World, start: Vector) -> Vector:
         wanted = self.velocity * TICK
-        for height in BALLS:
+        for height, radius in (*BALLS, (self.head.z, HEAD_RADIUS)):
             centre = start + UP * height
-            end, velocity = slide(world, centre, wanted / TICK, BODY_RADIUS)
+            end, velocity = slide(world, centre, wanted / TICK, radius)
             wanted = (end - centre).xy.to_3d()
-            if velocity != self.velocity and world.nearest(end, BODY_RADIUS + 0.01):
+            if velocity != self.velocity and world.nearest(end, radius + 0.03):
                 self.velocity = velocity.xy.to_3d()
         return start + wanted
 

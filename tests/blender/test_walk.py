@@ -8,6 +8,7 @@ import pytest
 from blender.driving import Driver, world_with
 
 from tsunami.locomotion import World
+from tsunami.locomotion.controls import Input
 from tsunami.locomotion.frame import Frame, Hand
 from tsunami.locomotion.techniques.walk import alignment
 from tsunami.locomotion.tracking import Gamepad
@@ -113,3 +114,34 @@ def test_a_gamepad_walks_without_controllers_until_its_values_freeze():
         frame = Frame(1 / 36, user.head, absent, absent)
         user.player.step(pad.merged(frame, (0, float(i > 2)), (0, 0), menu=False))
     assert (user.feet - Vector((0, 16, 0))).length < 0.2
+
+
+@pytest.mark.parametrize("box", [((-9, 2, 0), (9, 9, 0.37)), ((-9, 2, 1.76), (9, 9, 3))])
+def test_a_low_platform_and_a_beam_at_the_eyes_stop_a_walker(box):
+    user = walking(world_with(box))
+    user.head = Pose.pointing((0, 0, 1.85), (0, 1, 0))
+    user.run(3)
+    assert 1.5 < user.feet.y < 2
+
+
+def test_leaning_gets_nobody_through_a_wall():
+    user = walking(world_with(((-9, 2, 0), (9, 2.01, 3))))
+    user.run(2)
+    user.set("left", stick=(0, 0))
+    for i in range(100):
+        user.head = Pose.pointing((0, i / 100, 1.7), (0, 1, 0))
+        user.run()
+    assert user.feet.y < 2
+
+
+def test_switching_in_a_fall_lands_and_standing_up_from_the_floor_gives_the_true_height():
+    user = walking(world_with(((-1, -1, 0), (1, 1, 30))), at=(0, 0, 30))
+    user.run(1.5)
+    user.player.use("arc")
+    user.run()
+    assert user.feet.z == pytest.approx(0, abs=0.01)
+    user.player.inputs.__init__()
+    for height in (0.3, 1.8):
+        user.head = Pose.pointing((0, 0, height), (0, 1, 0))
+        user.tap(Input.LOWER)
+    assert user.eyes.position.z == pytest.approx(1.8, abs=0.01)
