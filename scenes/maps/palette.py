@@ -1,0 +1,33 @@
+"""The colours of an imported city, as 0xRRGGBB."""
+
+GROUND = {
+    "land": 0xCBC7BE,
+    "grass": 0x8DB863,
+    "wood": 0x5E9650,
+    "square": 0xDCCDB0,
+    "water": 0x4F8FC0,
+    "deck": 0xDCCDB0,
+    "rail": 0x8E7F72,
+    "path": 0xE6DCC4,
+    "road": 0x7E8187,
+}
+WALLS = {
+    "cream": 0xEFE2C4,
+    "ochre": 0xE6BE7E,
+    "brick": 0xC9826A,
+    "chalk": 0xE9E8E2,
+    "rose": 0xE0B0A0,
+    "blue": 0xA5BDD0,
+    "sage": 0xB9C7A8,
+}
+ROOFS = {
+    "tile": 0xCF6F4E,
+    "clay": 0xE09A6A,
+    "wine": 0xA85A4C,
+    "straw": 0xD9B565,
+    "copper": 0x6FAE9F,
+    "slate": 0x66748F,
+    "umber": 0x8F6B55,
+}
+PALETTE = {**GROUND, **WALLS, **ROOFS, "glass": 0x5C7890}
+NUMBER = {name: number for number, name in enumerate(PALETTE)}
