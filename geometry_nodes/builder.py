@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, TypeAlias
@@ -36,6 +36,27 @@ class Value:
     def max(self, other: Operand) -> Value:
         return self.math("MAXIMUM", other)
 
+    def floor(self) -> Value:
+        return self.math("FLOOR")
+
+    def sin(self) -> Value:
+        return self.math("SINE")
+
+    def length(self) -> Value:
+        return self.math("LENGTH")
+
+    def near(self, other: Operand) -> Value:
+        """1 if two whole or half numbers are equal, else 0. Multiply such values for "and"."""
+        return self.math("COMPARE", other, 0.1)
+
+    def mix(self, at_zero: Operand, at_one: Operand) -> Value:
+        return (1 - self) * at_zero + self * at_one
+
+    def divmod(self, divisor: Operand) -> tuple[Value, Value]:
+        """For whole numbers. The half keeps rounding errors away from the step."""
+        quotient = ((self + 0.5) / divisor).floor()
+        return quotient, self - quotient * divisor
+
     def xyz(self) -> list[Value]:
         return self.graph.outputs("ShaderNodeSeparateXYZ", self)
 
@@ -63,6 +84,12 @@ class Value:
 
     def __abs__(self) -> Value:
         return self.math("ABSOLUTE")
+
+    def __lt__(self, other: Operand) -> Value:
+        return self.math("LESS_THAN", other)
+
+    def __gt__(self, other: Operand) -> Value:
+        return self.math("GREATER_THAN", other)
 
     __radd__ = __add__
     __rmul__ = __mul__
@@ -147,12 +174,46 @@ class Graph:
         kind = {"VALUE": "FLOAT"}.get(if_true.socket.type, if_true.socket.type)
         return self.node("GeometryNodeSwitch", condition, if_false, if_true, input_type=kind)
 
-    def finish(self, geometry: Value, *, tidy: bool = True) -> bpy.types.GeometryNodeTree:
-        """Add the output, lay the nodes out if `tidy`, and return the group."""
-        self.tree.interface.new_socket(
-            "Geometry", in_out="OUTPUT", socket_type="NodeSocketGeometry"
-        )
-        self.tree.links.new(geometry.socket, self._new("NodeGroupOutput").inputs[0])
+    def choose(self, index: Value, options: Sequence[tuple[float, float, float]]) -> Value:
+        node = self._new("GeometryNodeIndexSwitch")
+        node.data_type = "VECTOR"
+        while len(node.index_switch_items) < len(options):
+            node.index_switch_items.new()
+        self.tree.links.new(self._port(index), node.inputs[0])
+        for socket, option in zip(node.inputs[1:], options, strict=False):
+            socket.default_value = option
+        return Value(self, node.outputs[0])
+
+    def capture(self, geometry: Value, domain: str, **fields: Value) -> list[Value]:
+        """The geometry, followed by each field as it is there and then."""
+        node = self._new("GeometryNodeCaptureAttribute")
+        node.domain = domain
+        self.tree.links.new(self._port(geometry), node.inputs[0])
+        for name, field in fields.items():
+            node.capture_items.new("VECTOR" if field.socket.type == "VECTOR" else "FLOAT", name)
+            self.tree.links.new(self._port(field), node.inputs[name])
+        return [Value(self, node.outputs[key]) for key in (0, *fields)]
+
+    def move(self, geometry: Value, position: Value, selection: Value | None = None) -> Value:
+        return self.node("GeometryNodeSetPosition", geometry, selection, position)
+
+    def join(self, *geometries: Value) -> Value:
+        node = self._new("GeometryNodeJoinGeometry")
+        for geometry in geometries:
+            self.tree.links.new(self._port(geometry), node.inputs[0])
+        return Value(self, node.outputs[0])
+
+    def finish(
+        self, geometry: Value | None, *, tidy: bool = True, **fields: Value
+    ) -> bpy.types.GeometryNodeTree:
+        """Add the outputs, lay the nodes out if `tidy`, and return the group."""
+        results = fields if geometry is None else {"Geometry": geometry, **fields}
+        for name, value in results.items():
+            kind = {"GEOMETRY": "Geometry", "VECTOR": "Vector"}.get(value.socket.type, "Float")
+            self.tree.interface.new_socket(name, in_out="OUTPUT", socket_type=f"NodeSocket{kind}")
+        output = self._new("NodeGroupOutput")
+        for name, value in results.items():
+            self.tree.links.new(value.socket, output.inputs[name])
         self.tree.nodes.remove(self._inputs)
         if tidy:
             arrange(self.tree)

@@ -1,0 +1,61 @@
+"""The city modifier's inputs. Lengths are metres in any unit system."""
+
+from __future__ import annotations
+
+from typing import Any, NamedTuple
+
+import bpy
+
+SMALLEST, LARGEST = 200.0, 5000.0
+SEEDS = 2**24  # the nodes compute in single precision
+OWN = "Own Buildings"
+UNIT = "Metres per Unit"
+
+
+class Input(NamedTuple):
+    kind: str
+    default: float
+    least: float
+    most: float
+    description: str
+
+
+INPUTS = {
+    "Seed": Input("Int", 0, 0, SEEDS - 1, "Another number is another city"),
+    "Size": Input("Float", 1000, SMALLEST, LARGEST, "The length of the city's side, in metres"),
+    "Block": Input("Float", 84, 40, 200, "A block's side in metres, adjusted to fill the city"),
+    "Street": Input("Float", 14, 4, 30, "The road's width from kerb to kerb, in metres"),
+    "Houses": Input("Int", 3, 1, 6, "Buildings along a block. Three or more enclose a courtyard"),
+    "Alley": Input("Float", 3, 0, 10, "The least gap between buildings in metres. 0 is terraces"),
+    "Gardens": Input("Float", 3, 0, 10, "The most that a building stands back, in metres"),
+    "Lowest": Input("Float", 7, 3, 100, "The height of the lowest walls, in metres"),
+    "Highest": Input("Float", 18, 3, 200, "The height of the highest ordinary walls, in metres"),
+    "Centre": Input("Float", 0, 0, 300, "The metres that towers add in a dense centre"),
+    "Pitched Roofs": Input("Float", 0.65, 0, 1, "The share of low buildings with a pitched roof"),
+    "Parks": Input("Float", 0.12, 0, 1, "The share of blocks that are parks"),
+    "Squares": Input("Float", 0.04, 0, 1, "The share of blocks that are paved squares"),
+    "Irregularity": Input("Float", 0, 0, 1, "How much the streets wind. 0 is a straight grid"),
+    "Hills": Input("Float", 0, 0, 150, "The most that the ground rises, in metres"),
+    "Detail": Input("Float", 170, 0, 5000, "Metres from the middle with separate windows"),
+    UNIT: Input("Float", 1, 1e-6, 1e6, "The scene's Unit Scale"),
+}
+
+
+def input_property(modifier: bpy.types.Modifier, name: str) -> tuple[Any, str]:
+    """An input as an owner and a property, as `layout.prop` takes them."""
+    identifier = modifier.node_group.interface.items_tree[name].identifier
+    if hasattr(modifier, "properties"):  # from Blender 5.2
+        return getattr(modifier.properties.inputs, identifier), "value"
+    return modifier, f'["{identifier}"]'
+
+
+def set_inputs(modifier: bpy.types.Modifier, values: dict[str, Any]) -> None:
+    for name, value in values.items():
+        if name in INPUTS:  # Blender 4.5 keeps whatever type it is given
+            value = int(value) if INPUTS[name].kind == "Int" else float(value)
+        owner, path = input_property(modifier, name)
+        if owner == modifier:
+            modifier[path[2:-2]] = value
+        else:
+            owner.value = value
+    modifier.id_data.update_tag()
