@@ -1,0 +1,44 @@
+"""A picture of a scene from above: light streets and dark buildings."""
+
+from __future__ import annotations
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..locomotion.plan import Extent, Plan, plan_steps
+from ..locomotion.world import World
+from .collision import snapshot
+from .steps import finish
+
+Pixels = NDArray[np.uint8]
+
+STREET, BLOCKED, NOTHING = (236, 234, 229), (196, 208, 218), (255, 255, 255)
+LOW_ROOF, HIGH_ROOF = (140, 140, 143), (62, 63, 70)
+HIGH = 60.0  # metres above the streets, where roofs are darkest
+
+
+class PlanPicture(NamedTuple):
+    pixels: Pixels  # (rows, columns, 3) in sRGB, with north in the first row
+    extent: Extent  # west, east, south, north in metres, which is Matplotlib's order
+
+
+def plan_picture(
+    source: Any, extent: tuple[float, float, float, float] | None = None, size: int = 480
+) -> PlanPicture:
+    """Of a scene or a World: all of it or an extent, with `size` pixels along the longer side."""
+    world = source if isinstance(source, World) else snapshot(source)
+    plan = finish(plan_steps(world, Extent(*extent) if extent else Extent.of(world), size))
+    return PlanPicture(plan_colours(plan)[::-1], plan.extent)
+
+
+def plan_colours(plan: Plan) -> Pixels:
+    """With south in the first row, like the plan."""
+    ground = np.median(plan.height[plan.street]) if plan.street.any() else 0.0
+    tall = np.sqrt(np.nan_to_num((plan.height - ground) / HIGH).clip(0, 1))[..., None]
+    pixels: Pixels = ((1 - tall) * LOW_ROOF + tall * HIGH_ROOF).astype(np.uint8)
+    pixels[plan.street] = STREET
+    pixels[plan.blocked] = BLOCKED
+    pixels[np.isnan(plan.height)] = NOTHING
+    return pixels
