@@ -157,7 +157,7 @@ def _onto(aimer: Aimer, goal: Point, within: float) -> Hop | None:
 
 
 def _around_goal(aimer: Aimer, goal: Point) -> Iterator[Point]:
-    """Ground and roofs around the best place that is within reach, the nearest to the goal first."""
+    """Ground and roofs around the best place within reach, the nearest to the goal first."""
     here, ahead, reach = aimer.feet[:2], _bearing(aimer.feet, goal), 0.995 * aimer.reach
     length = min(math.dist(here, goal[:2]), reach)
     centre = here[0] + length * math.cos(ahead), here[1] + length * math.sin(ahead)

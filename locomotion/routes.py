@@ -61,6 +61,12 @@ def route_steps(
             f"is {max(legs):g} m. Use shorter legs or a larger city, or move the start."
         )
 
+    return (yield from _matched(world, start, drafts, count))
+
+
+def _matched(
+    world: World, start: Point, drafts: list[Route], count: int
+) -> Generator[float, None, list[Route]]:
     heights = np.array([skyline(world, [start, *route]) for route in drafts])
     usual = np.argsort(np.abs(heights - np.median(heights)), kind="stable").tolist()
     routes, scores = [], []

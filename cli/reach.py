@@ -1,0 +1,93 @@
+"""`tsunami reach`: map what one teleport can reach, and count the teleports of each route."""
+
+import argparse
+import json
+import sys
+from collections.abc import Generator
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+from ..locomotion.errors import TsunamiError
+from .blend_file import open_blend, quiet
+from .preview import FARTHEST
+from .values import number
+
+VERSION = 1  # of the JSON
+T = TypeVar("T")
+
+
+def add_parser(subparsers: Any) -> None:
+    summary = "map what one teleport can reach, and count the teleports that each route needs"
+    parser = subparsers.add_parser("reach", help=summary, description=summary)
+    add = parser.add_argument
+    add("file", type=Path, metavar="FILE.blend", help="the scene and its settings; it is only read")
+    add("--out", type=Path, required=True, metavar="DIR", help="the folder for the PNG and the CSV")
+    add("--technique", metavar="NAME", help="tsunami, tsunami_delay or arc (default: the file's)")
+    add("--at", nargs=3, metavar=("X", "Y", "Z"), help="the feet, in metres (default: the start)")
+    add("--low-skyline", action=argparse.BooleanOptionalAction, help="(default: the file's)")
+    add("--json", action="store_true", help="print the summary as JSON")
+    parser.set_defaults(run=run)
+
+
+def run(args: argparse.Namespace) -> int:
+    at = [number("Each value of --at", text, -FARTHEST, FARTHEST) for text in args.at or ()]
+
+    from ..blender_addon.properties import read_settings
+    from ..locomotion.aiming import teleport_kind
+    from ..locomotion.checks import check_steps
+    from ..locomotion.reach import reach_steps, vantage
+    from ..locomotion.teleport import REACH
+    from ..scenes.collision import snapshot
+    from ..scenes.course import read_course
+    from ..scenes.reach_files import reach_paths, write_reach
+
+    with open_blend(args.file) as scene:
+        settings, saved = read_settings(scene), scene.tsunami.technique
+    try:
+        technique = teleport_kind((args.technique or saved).lower()).name
+    except TsunamiError as error:
+        raise TsunamiError(f"{str(error).split('. ')[0]}. Choose with --technique.") from error
+    if args.low_skyline is not None:
+        settings = settings.changed(low_skyline=args.low_skyline)
+    reach_paths(args.out, technique)
+    with quiet():
+        world, course = snapshot(scene), read_course(scene)
+        feet = vantage(world, settings, at or course.start)
+        reach = _shown("Reach", reach_steps(world, technique, settings, feet))
+        found = _shown("Routes", check_steps(world, settings, course))
+        picture, table = write_reach(args.out, reach, found.teleports)
+
+    problems = [f"{problem.subject} {problem.text}" for problem in found.problems]
+    if args.json:
+        summary = {
+            "version": VERSION,
+            "technique": technique,
+            "at": feet,
+            "reach_m": settings[REACH],
+            "cell_m": reach.cell,
+            "street_share": reach.street_share,
+            "median_tremor_m_per_degree": reach.median_tremor,
+            "fewest_teleports": found.teleports,
+            "problems": problems,
+            "png": str(picture),
+            "csv": str(table),
+        }
+        print(json.dumps(summary, indent=2))
+        return 0
+    print(reach.summary())
+    for name, counts in found.teleports.items():
+        each = (f"{key} {'no way' if value is None else value}" for key, value in counts.items())
+        print(f"Route {name}, fewest teleports found: {', '.join(each)}")
+    print(*problems, f"Wrote {picture} and {table}", sep="\n")
+    return 0
+
+
+def _shown(label: str, steps: Generator[float, None, T]) -> T:
+    """Runs the steps, with their progress on a terminal."""
+    try:
+        while True:
+            done = next(steps)
+            if sys.stderr.isatty():
+                print(f"{label}: {done:4.0%}", end="\r", file=sys.stderr)
+    except StopIteration as end:
+        return cast(T, end.value)
