@@ -18,8 +18,9 @@ from .palette import NUMBER, ROOFS, WALLS
 from .rings import area
 
 COVERED = 0.8  # the share of an outline from which its parts are the whole building
-WINDOW_WALL = 6.0  # metres: shorter walls are blank
-SILL, LINTEL, PIER = 1.1, 2.4, 0.9  # a band of windows in its storey, and from the wall's ends
+WINDOW_WALL = 7.0  # metres: shorter walls are blank
+SILL, LINTEL = 1.2, 2.4  # a band of windows in its storey
+BANDS = 12  # higher storeys are blank
 
 
 @dataclass(slots=True)
@@ -123,7 +124,16 @@ def _skin(tile: Tile, solids: Sequence[Solid]) -> Iterator[Faces]:
 
 
 def _walls(ends: Array, low: Array, high: Array, colours: Array) -> Iterator[Faces]:
-    yield Faces(_quads(ends, low, high), colours)
+    """Bands of windows give scale. They are cut into the wall: laid on it, they would flicker."""
+    long = np.hypot(*(ends[:, 1] - ends[:, 0]).T) >= WINDOW_WALL
+    reached = low.copy()
+    for floor in STOREY * np.arange(BANDS):
+        rows = long & (low <= floor + SILL / 2) & (high >= floor + STOREY) & (high > 1.5 * STOREY)
+        sill, lintel = (np.full(rows.sum(), floor + z) for z in (SILL, LINTEL))
+        yield Faces(_quads(ends[rows], reached[rows], sill), colours[rows])
+        yield Faces(_quads(ends[rows], sill, lintel), np.full(len(sill), NUMBER["glass"]))
+        reached[rows] = lintel
+    yield Faces(_quads(ends, reached, high), colours)
 
 
 def _quads(ends: Array, low: Array, high: Array) -> Array:

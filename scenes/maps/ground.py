@@ -12,6 +12,7 @@ from .features import Array, Feature
 from .overlay import Shape, tiles
 from .palette import NUMBER
 from .rings import area, stroke
+from .sea import Sea
 
 # Higher covers lower, and among equals the smaller covers the larger: a lawn shows in a square, a
 # pond in a park and a bridge on a river.
@@ -20,16 +21,21 @@ _RANKS = {"water": 1, "rail": 2, "path": 3, "road": 4}
 
 def ground_shapes(features: Sequence[Feature]) -> Steps[list[tuple[str, Shape]]]:
     """Each kind and shape, from the bottom up."""
-    ranked = []
+    ranked: list[tuple[int, float, str, Shape]] = []
+    coasts: list[Array] = []
     for done, feature in enumerate(features):
         kind, width = feature.style[:2]
-        if width:
+        if kind == "coast":
+            coasts += feature.paths
+        elif width:
             rings = (stroke(path, width) for path in feature.paths)
             ranked += [(_RANKS[kind], 0.0, kind, Shape([r], True)) for r in rings if r is not None]
         else:
             size = max(map(area, feature.paths))
             ranked.append((_RANKS.get(kind, 0), -size, kind, Shape(feature.paths)))
         yield done / len(features)
+    if coasts:
+        ranked.append((_RANKS["water"], 0.0, "water", Sea(coasts)))
     return [(kind, shape) for *_, kind, shape in sorted(ranked, key=lambda each: each[:2])]
 
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from .features import Array, Feature
 from .overlay import Shape, by_cell, cells
-from .rings import distance, winding
+from .rings import distances
 
 ROOM = 6.0  # metres to the nearest wall or water
 TRIES = 400
@@ -49,10 +49,4 @@ def open_spot(
 def _blocks(shape: Shape, spot: Array, room: float) -> bool:
     if (spot < shape.low - room).any() or (spot > shape.high + room).any():
         return False
-    # Edges on all sides make a courtyard, or an island in a lake.
-    starts, ends = (shape.edges - spot).transpose(1, 0, 2)
-    sweep = np.arctan2(
-        starts[:, 0] * ends[:, 1] - starts[:, 1] * ends[:, 0], (starts * ends).sum(axis=1)
-    )
-    enclosed = abs(sweep).sum() > 4 * math.pi - 1e-6
-    return bool(enclosed or winding(shape.edges, spot[None])[0] or distance(shape.edges, spot) < room)
+    return shape.encloses(spot) or bool((distances(shape.edges, spot[None]) < room).any())

@@ -39,6 +39,12 @@ class Shape:
         inside: Array = rows[(turns if self.stroked else turns % 2) != 0]
         return inside
 
+    def encloses(self, point: Array) -> bool:
+        """Whether it is inside, or hemmed in as in a courtyard."""
+        (ax, ay), (bx, by) = (self.edges - point).transpose(1, 2, 0)
+        swept = abs(np.arctan2(ax * by - ay * bx, ax * bx + ay * by)).sum()
+        return bool(swept > 2 * np.pi - 1e-6)
+
 
 class Tile(NamedTuple):
     points: Array

@@ -1,14 +1,14 @@
 """The colours of an imported city, as 0xRRGGBB."""
 
 GROUND = {
-    "land": 0xCBC7BE,
+    "land": 0xB9B5AB,
     "grass": 0x8DB863,
     "wood": 0x5E9650,
-    "square": 0xDCCDB0,
+    "square": 0xCFBE9F,
     "water": 0x4F8FC0,
-    "deck": 0xDCCDB0,
+    "deck": 0xCFBE9F,
     "rail": 0x8E7F72,
-    "path": 0xE6DCC4,
+    "path": 0xDDD3BC,
     "road": 0x7E8187,
 }
 WALLS = {

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 
@@ -34,7 +35,7 @@ def join(ways: list[list[int]]) -> tuple[list[list[int]], list[list[int]]]:
 def runs(points: Array) -> list[Array]:
     """The pieces of a line between its unknown (NaN) points."""
     gaps = [-1, *np.flatnonzero(np.isnan(points[:, 0])), len(points)]
-    return [points[a + 1 : b] for a, b in zip(gaps, gaps[1:], strict=False) if b - a > 2]
+    return [points[a + 1 : b] for a, b in pairwise(gaps) if b - a > 2]
 
 
 def edges_of(rings: Sequence[Array]) -> Array:
@@ -62,11 +63,12 @@ def winding(edges: Array, points: Array) -> Array:
     return turns
 
 
-def distance(edges: Array, point: Array) -> float:
-    """To the nearest edge."""
-    along, offset = edges[:, 1] - edges[:, 0], point - edges[:, 0]
-    share = np.clip((along * offset).sum(1) / np.maximum((along**2).sum(1), 1e-12), 0, 1)
-    return float(np.hypot(*(offset - share[:, None] * along).T).min(initial=np.inf))
+def distances(edges: Array, points: Array) -> Array:
+    """From each point (a row) to each edge (a column)."""
+    along, offset = edges[:, 1] - edges[:, 0], points[:, None] - edges[:, 0]
+    share = np.clip((along * offset).sum(2) / np.maximum((along**2).sum(1), 1e-12), 0, 1)
+    gaps: Array = np.linalg.norm(offset - share[:, :, None] * along, axis=2)
+    return gaps
 
 
 def stroke(line: Array, width: float) -> Array | None:

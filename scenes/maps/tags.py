@@ -49,7 +49,7 @@ _NO = ("no", "false", "0", "none")
 
 
 class Style(NamedTuple):
-    kind: str  # building, part, road, path, rail, square, deck, grass, wood or water
+    kind: str  # building, part, road, path, rail, square, deck, grass, wood, water or coast
     width: float = 0.0  # of a line; an area has none
     base: float = 0.0
     top: float = 0.0
@@ -94,6 +94,8 @@ def _hidden(tags: Mapping[str, str]) -> bool:
 
 
 def _line(tags: Mapping[str, str]) -> Style | None:
+    if tags.get("natural") == "coastline":
+        return Style("coast", 1.0)
     highway = tags.get("highway", "").removesuffix("_link")
     for kind, usual in (
         ("road", ROAD_WIDTHS.get(highway)),

@@ -1,0 +1,159 @@
+"""`tsunami city`: a generated or imported city in a .blend file."""
+
+from __future__ import annotations
+
+import argparse
+import hashlib
+import json
+import re
+from pathlib import Path
+from typing import Any
+
+from ..locomotion.errors import TsunamiError
+from .blend_file import quiet
+from .values import move, number, scratch_folder
+
+GROUNDS = ("training_ground", "accuracy_range")
+LARGEST_SEED = 2**31 - 1
+
+
+def add_parser(subparsers: Any) -> None:
+    summary = "generate a city, or import one from OpenStreetMap XML or GeoJSON"
+    parser = subparsers.add_parser("city", help=summary, description=summary)
+    add = parser.add_argument
+    add(
+        "--preset",
+        metavar="NAME",
+        help=f"open_town (the default), downtown, old_town, hill_town, {' or '.join(GROUNDS)}",
+    )
+    add("--seed", metavar="N", help="another number is another city (default: 0)")
+    add("--size", metavar="M", help="the city's side in metres (default: 1000)")
+    add("--from", dest="source", type=Path, metavar="FILE", help="a map to import instead")
+    add("--out", type=Path, required=True, metavar="FILE.blend", help="the file to write")
+    add("--json", action="store_true", help="print the summary as JSON")
+    parser.set_defaults(run=run)
+
+
+def run(args: argparse.Namespace) -> int:
+    out: Path = args.out
+    if out.suffix.lower() != ".blend":
+        raise TsunamiError(f"--out must end in .blend, not {str(out)!r}")
+    if args.source:
+        _refuse_options(args, ("preset", "seed", "size"), "--from")
+    _check_nothing_is_lost(out)
+    import bpy
+
+    with quiet():
+        bpy.ops.wm.read_factory_settings(use_empty=True)
+        scene = bpy.context.scene
+        summary = _import(scene, args.source) if args.source else _generate(scene, args)
+        _look_over(bpy.data.screens, max(100, *summary.size_m))
+        with scratch_folder(out.parent) as folder:
+            written, record = Path(folder, "city.blend"), Path(folder, "record")
+            try:
+                bpy.ops.wm.save_as_mainfile(
+                    filepath=str(written.absolute()), copy=True, compress=True
+                )
+            except RuntimeError as error:
+                raise TsunamiError(f"Cannot write {out}: {error}") from error
+            # The old checksum stays, in case the file cannot be replaced.
+            sums = [*_check_nothing_is_lost(out), _checksum(written)]
+            record.write_text("\n".join(sums) + "\n", encoding="utf-8")
+            move(record, _record(out))
+            move(written, out)
+    if args.json:
+        print(json.dumps({"version": 1, **summary._asdict()}, indent=2))
+    else:
+        print(f"Wrote {out}: {summary}")
+    return 0
+
+
+def _import(scene: Any, path: Path) -> Any:
+    from ..scenes.maps import import_map
+
+    return import_map(scene, path)
+
+
+def _generate(scene: Any, args: argparse.Namespace) -> Any:
+    from ..scenes import city, grounds
+
+    names = {_plain(name): name for name in (*city.PRESETS, *GROUNDS)}
+    preset = names.get(_plain("open_town" if args.preset is None else args.preset))
+    if preset is None:
+        raise TsunamiError(f"There is no preset {args.preset!r}. Use {', '.join(names.values())}")
+    if preset in GROUNDS:
+        _refuse_options(args, ("seed", "size"), f"--preset {preset}")
+        getattr(grounds, f"new_{preset}")(scene)
+    else:
+        seed = number("--seed", "0" if args.seed is None else args.seed, 0, LARGEST_SEED)
+        if not seed.is_integer():
+            raise TsunamiError(f"--seed must be a whole number, not {args.seed!r}")
+        size = number("--size", "1000" if args.size is None else args.size)
+        city.new_city(scene, seed=int(seed), size=size, preset=preset)
+    return _measure(city.count_buildings(scene))
+
+
+def _measure(buildings: int) -> Any:
+    import bpy
+    import numpy as np
+
+    from ..scenes.maps import Summary
+
+    triangles, corners = 0, []
+    for instance in bpy.context.evaluated_depsgraph_get().object_instances:
+        if instance.object.type == "MESH" and len((mesh := instance.object.data).polygons):
+            triangles += len(mesh.loops) - 2 * len(mesh.polygons)
+            points = np.empty((len(mesh.vertices), 3), dtype=np.float32)
+            mesh.vertices.foreach_get("co", points.ravel())
+            matrix = np.array(instance.matrix_world)
+            flat = points @ matrix[:2, :3].T + matrix[:2, 3]
+            corners += [flat.min(axis=0), flat.max(axis=0)]
+    east, north = np.ptp(corners, axis=0).round(2).tolist()
+    return Summary(buildings, 0, triangles, (east, north), {}, "")
+
+
+def _plain(name: str) -> str:
+    return re.sub(r"[\s_-]", "", name).lower()
+
+
+def _refuse_options(args: argparse.Namespace, options: tuple[str, ...], other: str) -> None:
+    for option in options:
+        if getattr(args, option) is not None:
+            raise TsunamiError(f"--{option} has no meaning with {other}")
+
+
+def _look_over(screens: Any, metres: float) -> None:
+    """Blender's first view is 15 m from the origin, and ends at 1 km."""
+    from ..locomotion.vectors import Pose
+
+    for area in (area for screen in screens for area in screen.areas if area.type == "VIEW_3D"):
+        space = area.spaces.active
+        space.clip_start, space.clip_end = metres / 2000, 10 * metres
+        view = space.region_3d
+        view.view_location, view.view_distance = (0, 0, 0), 0.6 * metres
+        view.view_rotation = Pose.pointing((0, 0, 0), (-0.3, 1, -0.7)).rotation
+
+
+def _check_nothing_is_lost(out: Path) -> list[str]:
+    """Gives the checksum of the file that will be replaced, if there is one."""
+    try:
+        if not out.exists():
+            return []
+        record, checksum = _record(out), _checksum(out)
+        if record.exists() and checksum in record.read_text("utf-8", "replace").split():
+            return [checksum]
+    except OSError as error:
+        raise TsunamiError(f"Cannot read {error.filename}: {error.strerror}") from error
+    raise TsunamiError(
+        f"{out} is not as this command wrote it, so it is left alone. "
+        "Move it, or choose another --out"
+    )
+
+
+def _record(out: Path) -> Path:
+    return out.with_name(f".{out.name}.tsunami-v1.sha256")
+
+
+def _checksum(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
