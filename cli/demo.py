@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 FILES = ("demo.blend", "flat.png", "bent.png")
 RECORD = ".tsunami-demo-v1.sha256"  # checksums of what the demo wrote: it replaces nothing else
-TARGET = (64.0, 189.5, 0.0)  # a side street 200 m away, which buildings hide in the flat city
+TARGET = (100.0, 173.2, 0.0)  # a side street 200 m away, which buildings hide in the flat city
 HAND = (0.12, 0.42, 1.5)  # in tracking space
 RATE = 72  # frames a second, as on a Quest 2
 FLAT_PITCH, BENT_PITCH, FIELD_OF_VIEW = 14, 31, 108  # degrees

@@ -3,13 +3,20 @@
 from __future__ import annotations
 
 import bpy
-from bpy.props import FloatProperty, IntProperty
+from bpy.props import EnumProperty, FloatProperty, IntProperty
 
 from ..blender_addon import activity, preview
 from ..blender_addon.viewport import overlook, scene_for_new_content
-from ..scenes.city import LARGEST, SMALLEST, new_city
+from ..scenes.city import LARGEST, PRESETS, SMALLEST, new_city
+from ..scenes.grounds import new_accuracy_range, new_training_ground
 from ..scenes.start import new_start, start_object
 from .base import Button
+
+
+def _bare_scene(context: bpy.types.Context, name: str) -> bpy.types.Scene:
+    if preview.running():
+        activity.stop()
+    return scene_for_new_content(context, name)
 
 
 class TSUNAMI_OT_new_city(Button):
@@ -19,6 +26,12 @@ class TSUNAMI_OT_new_city(Button):
     bl_label = "New City"
     bl_options = {"REGISTER", "UNDO"}
     __annotations__ = {
+        "preset": EnumProperty(
+            name="Preset",
+            description="The kind of city",
+            items=[(key, each.label, each.description) for key, each in PRESETS.items()],
+            options={"SKIP_SAVE"},
+        ),
         "seed": IntProperty(name="Seed", description="Another number is another city", min=0),
         "size": FloatProperty(
             name="Size (m)",
@@ -32,12 +45,35 @@ class TSUNAMI_OT_new_city(Button):
     }
 
     def run(self, context: bpy.types.Context, _scene: bpy.types.Scene) -> str:
-        if preview.running():
-            activity.stop()
-        scene = scene_for_new_content(context, "City")
-        new_city(scene, self.seed, self.size)
+        scene = _bare_scene(context, "City")
+        new_city(scene, self.seed, self.size, self.preset)
         overlook(context, scene, self.size)
         return f'Made a city in the scene "{scene.name}"'
+
+
+class TSUNAMI_OT_new_ground(Button):
+    """Make a ground for a study. If this scene already has geometry, it gets a scene of its own"""
+
+    bl_idname = "tsunami.new_ground"
+    bl_label = "New Ground"
+    bl_options = {"REGISTER", "UNDO"}
+    __annotations__ = {
+        "kind": EnumProperty(
+            name="Kind",
+            description="What the ground is for",
+            items=[
+                ("training", "Training Ground", "Obstacles, platforms and a red exit circle"),
+                ("accuracy", "Accuracy Range", "Ringed targets at three distances"),
+            ],
+        ),
+    }
+
+    def run(self, context: bpy.types.Context, _scene: bpy.types.Scene) -> str:
+        training = self.kind == "training"
+        scene = _bare_scene(context, "Training Ground" if training else "Accuracy Range")
+        (new_training_ground if training else new_accuracy_range)(scene)
+        overlook(context, scene, 400)
+        return f'Made the ground in the scene "{scene.name}"'
 
 
 class TSUNAMI_OT_set_start(Button):
@@ -57,4 +93,4 @@ class TSUNAMI_OT_set_start(Button):
         start.matrix_world = matrix
 
 
-CLASSES = (TSUNAMI_OT_new_city, TSUNAMI_OT_set_start)
+CLASSES = (TSUNAMI_OT_new_city, TSUNAMI_OT_new_ground, TSUNAMI_OT_set_start)

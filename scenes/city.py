@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 import bpy
 
 from ..geometry_nodes.city import COUNT, VERSION_KEY, city_group
@@ -11,25 +13,38 @@ from .city_mesh import new_material
 from .daylight import add_daylight, new_sun
 from .start import new_start
 
-__all__ = ["LARGEST", "PRESETS", "SMALLEST", "city_modifiers", "count_buildings", "new_city"]
+__all__ = [
+    "LARGEST",
+    "PRESETS",
+    "SMALLEST",
+    "add_place",
+    "city_modifiers",
+    "count_buildings",
+    "new_city",
+]
 
-# What each preset changes in the modifier's inputs.
+
+class Preset(NamedTuple):
+    label: str
+    description: str
+    inputs: dict[str, float]  # those that differ from the modifier's defaults
+
+
 # fmt: off
-PRESETS: dict[str, dict[str, float]] = {
-    "open_town": {},
-    "downtown": {
-        "Block": 70, "Street": 14, "Houses": 2, "Alley": 4, "Gardens": 0, "Lowest": 12,
-        "Highest": 32, "Centre": 150, "Pitched Roofs": 0.1, "Parks": 0.07, "Detail": 400,
-    },
-    "old_town": {
-        "Block": 60, "Street": 6, "Houses": 4, "Alley": 0, "Gardens": 0, "Lowest": 7,
-        "Highest": 16, "Pitched Roofs": 0.97, "Parks": 0.05, "Squares": 0.06,
-        "Irregularity": 0.85, "Detail": 260,
-    },
-    "hill_town": {
-        "Block": 60, "Street": 7, "Alley": 3, "Gardens": 2.5, "Lowest": 4, "Highest": 11,
-        "Pitched Roofs": 0.92, "Parks": 0.2, "Irregularity": 0.55, "Hills": 70, "Detail": 280,
-    },
+PRESETS = {
+    "open_town": Preset("Open Town", "Low houses and gardens on a level grid of wide streets", {}),
+    "downtown": Preset("Downtown", "A dense centre of towers", {
+        "Block": 70, "Houses": 2, "Alley": 4, "Gardens": 0, "Lowest": 12, "Highest": 32,
+        "Centre": 150, "Pitched Roofs": 0.1, "Parks": 0.07, "Detail": 400,
+    }),
+    "old_town": Preset("Old Town", "Terraces and courtyards along narrow, winding streets", {
+        "Block": 60, "Street": 6, "Houses": 4, "Alley": 0, "Gardens": 0, "Pitched Roofs": 0.97,
+        "Parks": 0.05, "Squares": 0.04, "Irregularity": 0.85, "Detail": 300,
+    }),
+    "hill_town": Preset("Hill Town", "Small houses on the slopes around a level square", {
+        "Block": 60, "Street": 7, "Gardens": 2.5, "Lowest": 4, "Highest": 11,
+        "Pitched Roofs": 0.92, "Parks": 0.2, "Irregularity": 0.55, "Hills": 70, "Detail": 320,
+    }),
 }
 # fmt: on
 
@@ -45,8 +60,8 @@ def new_city(
     city = bpy.data.objects.new("City", bpy.data.meshes.new("City"))
     modifier = city.modifiers.new("City", "NODES")
     modifier.node_group = city_group(new_material)
-    unit = scene.unit_settings.scale_length
-    set_inputs(modifier, {**PRESETS[preset], "Seed": seed % SEEDS, "Size": size, UNIT: unit})
+    given = {"Seed": seed % SEEDS, "Size": size, UNIT: scene.unit_settings.scale_length}
+    set_inputs(modifier, PRESETS[preset].inputs | given)
     return add_place(scene, "City", [city])
 
 

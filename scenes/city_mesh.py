@@ -1,4 +1,4 @@
-"""Turns the city's coloured faces and patches of ground into Blender meshes."""
+"""Turns coloured faces and patches of ground into Blender meshes."""
 
 from __future__ import annotations
 
@@ -26,10 +26,6 @@ class Rect(NamedTuple):
         w, s, e, n = self
         return [(w, s, z), (e, s, z), (e, n, z), (w, n, z)]
 
-    @property
-    def centre(self) -> tuple[float, float]:
-        return (self.west + self.east) / 2, (self.south + self.north) / 2
-
 
 class Face(NamedTuple):
     corners: Sequence[Point]
@@ -41,7 +37,6 @@ class Patch(NamedTuple):
 
     rect: Rect
     colour: str
-    height: float = 0.0
 
 
 def band(low: Sequence[Point], high: Sequence[Point], colour: str) -> Iterator[Face]:
@@ -50,8 +45,8 @@ def band(low: Sequence[Point], high: Sequence[Point], colour: str) -> Iterator[F
         yield Face((low[i - 1], low[i], high[i], high[i - 1]), colour)
 
 
-def ground_faces(patches: Sequence[Patch], kerb_colour: str) -> Iterator[Face]:
-    """One sheet of triangles with kerbs at its steps. The first patch must hold all the others.
+def ground_faces(patches: Sequence[Patch]) -> Iterator[Face]:
+    """One sheet of triangles. The first patch must hold all the others.
 
     Layers would flicker in the distance, and T-junctions would open into cracks when bent.
     """
@@ -61,18 +56,8 @@ def ground_faces(patches: Sequence[Patch], kerb_colour: str) -> Iterator[Face]:
     quads = [list(range(i, i + 4)) for i in range(0, len(corners), 4)]
     vertices, _, triangles, _, _, covers = delaunay_2d_cdt(corners, [], quads, 0, 1e-3)
     flat: list[tuple[float, float]] = [(vertex.x, vertex.y) for vertex in vertices]
-    height_left_of: dict[tuple[int, int], float] = {}
-    triangle: list[int]
     for triangle, cover in zip(triangles, covers, strict=True):
-        patch = patches[max(cover, default=0)]
-        yield Face([(*flat[i], patch.height) for i in triangle], patch.colour)
-        for i in range(3):
-            height_left_of[triangle[i - 1], triangle[i]] = patch.height
-    for (a, b), high in height_left_of.items():
-        low = height_left_of.get((b, a), high)
-        if low < high:
-            side = [(*flat[a], low), (*flat[b], low), (*flat[b], high), (*flat[a], high)]
-            yield Face(side, kerb_colour)
+        yield Face([(*flat[i], 0.0) for i in triangle], patches[max(cover, default=0)].colour)
 
 
 def linear_rgb(srgb: Iterable[float]) -> list[float]:
@@ -105,7 +90,7 @@ def new_object(
     slots: dict[str, int] = {}
     indices = [slots.setdefault(face.colour, len(slots)) for face in faces]
     for colour in slots:
-        mesh.materials.append(new_material(f"City {colour}", palette[colour]))
+        mesh.materials.append(new_material(f"{name} {colour}", palette[colour]))
     mesh.polygons.foreach_set("material_index", indices)
     mesh.update()
     return bpy.data.objects.new(name, mesh)

@@ -5,28 +5,32 @@ It uses only `Bend.forward`. Run this file to print the figures of docs/picking.
 
 import time
 from functools import cache
+from itertools import product
 
-import bpy
 import numpy as np
 
 from tsunami.locomotion import Bend, World, pick
-from tsunami.scenes.city import new_city
 
 REACH = 250.0
 TOLERANCE = 0.05  # metres, in the flat world
 
 
 @cache
-def city(size=500.0):
-    """The triangles of the test city, (n, 3, 3), read without the snapshot."""
-    scene = bpy.data.scenes.new("Brute force")
-    pieces = []
-    for obj in new_city(scene, seed=1, size=size).all_objects:
-        if obj.type == "MESH":
-            points = np.array([obj.matrix_basis @ vertex.co for vertex in obj.data.vertices])
-            pieces.append(points[[face.vertices[:] for face in obj.data.loop_triangles]])
-    bpy.data.scenes.remove(scene)
-    return np.concatenate(pieces)
+def city():
+    """Boxes 11 to 80 m tall on blocks around a square, with streets and alleys: (n, 3, 3)."""
+    rng = np.random.default_rng(1)
+    pieces = [box((-250, -250, -1), (250, 250, 0))]
+    for x, y in product(range(-240, 240, 80), range(-200, 200, 80)):
+        if x in (-80, 0) and y == -40:
+            continue
+        pieces.append(box((x + 7, y + 7, -0.5), (x + 73, y + 73, 0.12)))
+        for west, south in product((x + 11, x + 41.5), (y + 11, y + 41.5)):
+            near = np.hypot(west + 14, south + 14) < 135
+            height = 11 + (10 if near else 69) * rng.random() ** 2.5
+            pieces.append(box((west, south, 0), (west + 27.5, south + 27.5, height)))
+    triangles = np.concatenate(pieces)
+    a, b, c = triangles.transpose(1, 0, 2)
+    return triangles[np.cross(b - a, c - a)[:, 2] >= 0]  # no undersides
 
 
 def box(low, high):

@@ -34,7 +34,7 @@ def shells_group(kit: Kit) -> None:
     along = wide > deep
     inner_x = pitched.mix(1 - (1 / wide).min(0.3), along.mix(0.03, ridge))
     inner_y = pitched.mix(1 - (1 / deep).min(0.3), along.mix(ridge, 0.03))
-    # The chances are drawn on faces: between them, a key would pick up rounding errors.
+    # Chances are drawn on faces: between them, a key would pick up rounding errors.
     mesh, inner, crown = g.capture(
         lots.mesh,
         "FACE",

@@ -51,17 +51,19 @@ def ground_group(kit: Kit) -> None:
     green = use.built * (g["Gardens"] > 0.5).max((g["Houses"] > 2) * (ring < 2))
     lawn = plot * (green + use.park * (inner > 0) + use.central * outwards.near(2) * (y > 0))
     raised = (ring < ROAD) * (1 - use.central)
-    tiled = (plaza * (x < PAINT) + use.square * plot) * (1 - lawn)
+    lawn += use.square * x.near(2) * y.near(2)
+    tiled = plaza * (x < PAINT) * (1 - lawn)
 
     mesh = g.paint(mesh, "Asphalt")
     mesh = g.paint(mesh, "Crossing", (ring > PAVEMENT) * inner.near(PAVEMENT))
     mesh = g.paint(mesh, "Paint", ring.near(PAINT) * (inner.near(0) + inner.near(2)))
     mesh = g.paint(mesh, "Pavement", raised)
     mesh = g.paint(mesh, "Paving", plaza + plot * (1 - use.built))
+    mesh = g.paint(mesh, "Dark Paving", use.square * plot * (x + y).math("MODULO", 2))
     mesh = g.paint(mesh, "Grass", lawn)
     mesh, raised, tiled = g.capture(mesh, "FACE", raised=raised, tiled=tiled)
     mesh, top, side = g.extrude(mesh, raised, apart=False)
-    mesh = g.paint(g.move(mesh, g.position + (0, 0, KERB), top), "Kerb", side)
+    mesh = g.paint(g.move(mesh, g.position + g.vector(0, 0, KERB), top), "Kerb", side)
 
     # Nested panels show distance and slope underfoot.
     tiled *= 1 - side

@@ -29,14 +29,14 @@ INPUTS = {
     "Alley": Input("Float", 3, 0, 10, "The least gap between buildings in metres. 0 is terraces"),
     "Gardens": Input("Float", 3, 0, 10, "The most that a building stands back, in metres"),
     "Lowest": Input("Float", 7, 3, 100, "The height of the lowest walls, in metres"),
-    "Highest": Input("Float", 18, 3, 200, "The height of the highest ordinary walls, in metres"),
+    "Highest": Input("Float", 15, 3, 200, "The height of the highest ordinary walls, in metres"),
     "Centre": Input("Float", 0, 0, 300, "The metres that towers add in a dense centre"),
     "Pitched Roofs": Input("Float", 0.65, 0, 1, "The share of low buildings with a pitched roof"),
-    "Parks": Input("Float", 0.12, 0, 1, "The share of blocks that are parks"),
-    "Squares": Input("Float", 0.04, 0, 1, "The share of blocks that are paved squares"),
+    "Parks": Input("Float", 0.1, 0, 1, "The share of blocks that are parks"),
+    "Squares": Input("Float", 0.02, 0, 1, "The share of blocks that are paved squares"),
     "Irregularity": Input("Float", 0, 0, 1, "How much the streets wind. 0 is a straight grid"),
     "Hills": Input("Float", 0, 0, 150, "The most that the ground rises, in metres"),
-    "Detail": Input("Float", 170, 0, 5000, "Metres from the middle with separate windows"),
+    "Detail": Input("Float", 140, 0, 5000, "Metres from the middle with separate windows"),
     UNIT: Input("Float", 1, 1e-6, 1e6, "The scene's Unit Scale"),
 }
 
@@ -50,7 +50,8 @@ def input_property(modifier: bpy.types.Modifier, name: str) -> tuple[Any, str]:
 
 
 def set_inputs(modifier: bpy.types.Modifier, values: dict[str, Any]) -> None:
-    for name, value in values.items():
+    for name, given in values.items():
+        value = given
         if name in INPUTS:  # Blender 4.5 keeps whatever type it is given
             value = int(value) if INPUTS[name].kind == "Int" else float(value)
         owner, path = input_property(modifier, name)

@@ -55,7 +55,7 @@ def lots_group(kit: Kit) -> None:
     alley = g["Alley"].min(g.plot.length() / houses * 0.45)
     key = block * 20 + slot
     central = g.math("EXPONENT", 0 - ((block * g.pitch).length() / (g["Size"] * 0.27)) ** 2)
-    low, high = boundary(slot) + alley / 2, boundary(slot + (1, 1, 0)) - alley / 2
+    low, high = boundary(slot) + alley / 2, boundary(slot + g.vector(1, 1, 0)) - alley / 2
     garden = g["Gardens"] * (1 - central * (g["Centre"] / 50).min(1))
     garden = ((high - low) * 0.2).min(garden)
     low += garden * g.chance(key, 6) + block * g.pitch

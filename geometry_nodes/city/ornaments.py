@@ -31,10 +31,12 @@ PYRAMID = [
     (28, -12, "Concrete"), (28, 4, "Teal"), (21, 17, "Chalk"), (20, 19, "Teal"), (13, 32, "Chalk"),
     (12, 34, "Teal"), (5, 47, "Gold"), (0, 56, ""),
 ]
-TREE = [(0.35, -1, "Bark"), (0.25, 2.8, "Leaves"), (3, 4.4, "Leaves"), (2.2, 7, "Leaves"), (0, 8.4, "")]
+TREE = [
+    (0.35, -1, "Bark"), (0.25, 2.8, "Leaves"), (3, 4.4, "Leaves"), (2.2, 7, "Leaves"), (0, 8.4, ""),
+]
 # fmt: on
 LANDMARKS = ((CLOCK_TOWER, 4), (DOME, 12), (MAST, 8), (PYRAMID, 4))
-FULL_SIZE = 30.0  # on a plot with less room from its centre, landmarks are narrower
+FULL_SIZE = 34.0  # on a plot with less room from its centre, landmarks are narrower
 CLEARING = 46.0  # no tree stands nearer to the origin
 
 
@@ -43,6 +45,7 @@ def _turned(g: Plan, profile: Profile, sides: int) -> Value:
     side, ring = g.index.divmod(len(profile))
     around = (g.vector(math.pi / 2, 0, 0) + (side + 0.5) * (math.tau / sides)).sin()
     shape = g.choose(ring, [(radius, radius, z) for radius, z, _ in profile])
+    shape = shape.max(g.vector(0, 0, 0 - g["Hills"]))  # footings are for slopes
     mesh = g.move(mesh, shape * (around * (1, 1, 0) + (0, 0, 1)))
     colours = [colour for _, _, colour in profile[:-1]]
     names = list(dict.fromkeys(colours))
@@ -64,7 +67,7 @@ def landmarks_group(kit: Kit) -> None:
 
 
 def trees_group(kit: Kit) -> None:
-    g = Plan(kit, "Trees", "In parks and courtyards, and at the ends of the central square")
+    g = Plan(kit, "Trees", "In parks and courtyards, and at the edges of squares")
     count, block, within = g.every_block(17)  # four rows of four, and one in the middle
     use, middle = g.use(block), within.near(16)
     chance = g.chance(block + g.vector(0, 0, within), 12)
@@ -73,7 +76,8 @@ def trees_group(kit: Kit) -> None:
     spot = (spot + (chance - 0.5) * use.park * 0.22) * (1 - middle)
     point = block * g.pitch + spot * g.plot
     size = chance.xyz()[2]
-    grove = use.park * (size > 0.3) + use.central * at_end * (point.length() > CLEARING)
+    grove = use.park * (size > 0.4) + use.central * at_end * (point.length() > CLEARING)
+    grove += use.square * (abs(spot).math("DOT_PRODUCT", (1, 1, 0)) > 1.5)
     roomy = g.plot.length() * (1 - 2.4 / g["Houses"]) > 6
     wanted = middle.mix(grove, use.built * roomy * (g["Houses"] > 2))
 

@@ -51,9 +51,10 @@ def test_the_bent_picture_has_the_marker_and_less_sky(demo, scene):
 
 def test_the_blend_file_is_the_flat_city_alone(demo, scene):
     bpy.ops.wm.open_mainfile(filepath=str(demo[0] / "demo.blend"))
-    assert sorted(bpy.data.objects.keys()) == ["Buildings", "Ground", "Start", "Sun", "Trees"]
-    assert (len(bpy.data.scenes), len(bpy.data.node_groups)) == (1, 0)
-    assert bpy.data.objects["Ground"].dimensions[:] == pytest.approx((1000, 1000, 0.12))
+    assert sorted(bpy.data.objects.keys()) == ["City", "Start", "Sun"]
+    assert len(bpy.data.scenes) == 1
+    assert all(group.name.startswith("Tsunami City") for group in bpy.data.node_groups)
+    assert bpy.data.objects["City"].dimensions[:2] == pytest.approx((1000, 1000))
 
 
 def test_it_replaces_only_its_own_unchanged_files(demo, scene, tmp_path, capsys):
