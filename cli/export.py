@@ -32,11 +32,11 @@ def add_parser(subparsers: Any) -> None:
 def run(args: argparse.Namespace) -> int:
     edge = None if args.cut in (None, AUTOMATIC) else number("--cut", args.cut)
 
-    from ..blender_addon.properties import read_settings
-    from ..scenes.export import default_edge, export_steps
-    from ..scenes.steps import finish
+    with quiet():  # importing bpy prints a line where OCIO is set
+        from ..blender_addon.properties import read_settings
+        from ..scenes.export import default_edge, export_steps
+        from ..scenes.steps import finish
 
-    with quiet():
         load_techniques(args.technique_file)
         with open_blend(args.file) as scene:
             settings = read_settings(scene)

@@ -22,12 +22,12 @@ from .course import read_course
 from .export_cut import LONGEST_EDGE, SHORTEST_EDGE, edge_for
 from .export_glb import glb_steps, read_content, read_nodes
 from .export_notes import AXES, UNITS, check_course, check_notes, course_notes, settings_notes
+from .maps.scene import ATTRIBUTION_KEY
 from .start import on_ground
 from .steps import Steps, between
 from .survey import Source, survey
 
 FORMAT, VERSION = "tsunami-export", 1
-ATTRIBUTION_KEY = "tsunami_attribution"
 
 
 class Exported(NamedTuple):
@@ -103,9 +103,9 @@ def export_steps(
 
 def attribution(scene: bpy.types.Scene) -> list[str]:
     """The credits of the maps that were imported into this scene."""
-    holders = (scene, *scene.collection.children_recursive, *scene.objects)
-    credits_ = (str(holder.get(ATTRIBUTION_KEY, "")).strip() for holder in holders)
-    return [each for each in dict.fromkeys(credits_) if each]
+    holders = (scene, *scene.collection.children_recursive)
+    texts = (str(holder.get(ATTRIBUTION_KEY, "")) for holder in holders)
+    return list(dict.fromkeys(line for text in texts for line in text.splitlines() if line))
 
 
 def _feet_steps(sources: Sequence[Source], start: Point, settings: Settings) -> Steps[Point]:

@@ -174,7 +174,9 @@ def _label(content: Any, entry: Any, node: Node) -> Node:
     """Give a node its marks and its name, which the copy could not share with the original."""
     mesh = content["meshes"][entry["mesh"]]
     entry["name"] = mesh["name"] = node.name
-    entry["extras"] = {SURFACE_KEY: node.surface, DRAWN_KEY: node.drawn}
+    entry["extras"] = {DRAWN_KEY: node.drawn}
+    if node.surface != "auto":  # as in a scene, so that the GLB works when it is imported again
+        entry["extras"][SURFACE_KEY] = node.surface
     materials, fallback = content.setdefault("materials", []), _PLAIN if node.drawn else _UNSEEN
     for primitive in mesh["primitives"]:
         if "material" not in primitive:

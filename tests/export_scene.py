@@ -83,5 +83,7 @@ def furnish(scene, unit=1):
             tsunami_route="A",
             tsunami_order=order,
         )
-    scene["tsunami_attribution"] = "© Map makers"
+    imported_map = bpy.data.collections.new("Map")
+    imported_map["tsunami_attribution"] = "© Map makers"
+    scene.collection.children.link(imported_map)
     scene.unit_settings.scale_length = unit

@@ -38,11 +38,7 @@ def test_imported_again_it_matches_the_snapshot(scene, tmp_path, unit, edge):
     furnish(scene, unit)
     before = snapshot(scene)
     export(scene, tmp_path, edge)
-    again = imported(tmp_path)
-    for obj in again.objects:
-        if obj["tsunami_surface"] == "auto":
-            del obj["tsunami_surface"]
-    after, seen = snapshot(again), set()
+    after, seen = snapshot(imported(tmp_path)), set()
     random = np.random.default_rng(5)
     for _ in range(4000):
         start = random.uniform((-40, -40, 20), (40, 40, 30)) * unit
@@ -64,9 +60,9 @@ def test_marks_and_the_course_are_in_both_files(scene, tmp_path):
     assert marks["Cloud"] == ("ignored", True)
     assert marks["Ground"] == marks["Block"] == marks["Block #2"] == ("auto", True)
     assert not {"Hidden", "Start"} & set(marks)
-    assert [(n["name"], *n["extras"].values()) for n in content["nodes"]] == [
-        (name, *mark) for name, mark in marks.items()
-    ]
+    for node, (name, (surface, drawn)) in zip(content["nodes"], marks.items(), strict=True):
+        assert (node["name"], node["extras"]["tsunami_drawn"]) == (name, drawn)
+        assert node["extras"].get("tsunami_surface", "auto") == surface
     fence = next(mesh for mesh in content["meshes"] if mesh["name"] == "Fence")
     assert content["materials"][fence["primitives"][0]["material"]]["alphaMode"] == "MASK"
     start = notes["start"]
