@@ -56,6 +56,7 @@ def ground_faces(patches: Sequence[Patch]) -> Iterator[Face]:
     quads = [list(range(i, i + 4)) for i in range(0, len(corners), 4)]
     vertices, _, triangles, _, _, covers = delaunay_2d_cdt(corners, [], quads, 0, 1e-3)
     flat: list[tuple[float, float]] = [(vertex.x, vertex.y) for vertex in vertices]
+    triangle: list[int]
     for triangle, cover in zip(triangles, covers, strict=True):
         yield Face([(*flat[i], 0.0) for i in triangle], patches[max(cover, default=0)].colour)
 

@@ -61,7 +61,9 @@ def new_training_ground(scene: bpy.types.Scene) -> bpy.types.Collection:
     unit = scene.unit_settings.scale_length
     obstacles = new_object("Obstacles", [*_obstacles(), *_ramp()], PALETTE, unit)
     circle = _circle("Exit", EXIT, EXIT_AT, EXIT_RADIUS, ["Red"], unit)
-    return add_place(scene, "Training Ground", [_ground(HALF, unit), obstacles, *circle])
+    posts = new_object("Exit Posts", list(_posts()), PALETTE, unit)
+    posts[SURFACE_KEY], posts.parent = "ignored", circle[0]
+    return add_place(scene, "Training Ground", [_ground(HALF, unit), obstacles, *circle, posts])
 
 
 def new_accuracy_range(
@@ -115,6 +117,13 @@ def _obstacles() -> Iterator[Face]:
             low, high = (rect.corners(height * each / courses) for each in (i, i + 1))
             yield from band(low, high, "Chalk" if (courses - i) % 2 == 0 else colour)
         yield Face(rect.corners(height), colour)
+
+
+def _posts() -> Iterator[Face]:
+    """From afar at eye height, the circle alone is a thin line."""
+    for x in (-EXIT_RADIUS - 1, EXIT_RADIUS + 1):
+        foot = Rect(x, 0, x, 0).inset(-0.5).corners(0)
+        yield from (Face([foot[i - 1], foot[i], (x, 0, 10)], "Red") for i in range(4))
 
 
 def _ramp() -> Iterator[Face]:

@@ -7,6 +7,7 @@ import time
 from functools import cache
 from itertools import product
 
+import bpy  # noqa: F401  (the wheel has mathutils only once bpy is loaded)
 import numpy as np
 
 from tsunami.locomotion import Bend, World, pick

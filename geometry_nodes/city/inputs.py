@@ -59,4 +59,5 @@ def set_inputs(modifier: bpy.types.Modifier, values: dict[str, Any]) -> None:
             modifier[path[2:-2]] = value
         else:
             owner.value = value
-    modifier.id_data.update_tag()
+    # Unlike update_tag, this also makes Blender look for a newly named collection.
+    modifier.show_viewport = modifier.show_viewport

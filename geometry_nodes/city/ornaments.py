@@ -35,7 +35,7 @@ TREE = [
     (0.35, -1, "Bark"), (0.25, 2.8, "Leaves"), (3, 4.4, "Leaves"), (2.2, 7, "Leaves"), (0, 8.4, ""),
 ]
 # fmt: on
-LANDMARKS = ((CLOCK_TOWER, 4), (DOME, 12), (MAST, 8), (PYRAMID, 4))
+LANDMARKS: Sequence[tuple[Profile, int]] = ((CLOCK_TOWER, 4), (DOME, 12), (MAST, 8), (PYRAMID, 4))
 FULL_SIZE = 34.0  # on a plot with less room from its centre, landmarks are narrower
 CLEARING = 46.0  # no tree stands nearer to the origin
 
