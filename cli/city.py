@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import argparse
 import hashlib
+import io
 import json
 import re
+from contextlib import redirect_stdout
 from pathlib import Path
 from typing import Any
 
@@ -43,7 +45,7 @@ def run(args: argparse.Namespace) -> int:
     _check_nothing_is_lost(out)
     import bpy
 
-    with quiet():
+    with quiet(), redirect_stdout(io.StringIO()):
         bpy.ops.wm.read_factory_settings(use_empty=True)
         scene = bpy.context.scene
         summary = _import(scene, args.source) if args.source else _generate(scene, args)

@@ -32,5 +32,8 @@ class Map:
     credits: list[str] = field(default_factory=list)
 
     def credit(self, text: object) -> None:
-        if isinstance(text, str) and text.strip() and text.strip() not in self.credits:
-            self.credits.append(text.strip())
+        if isinstance(text, str):
+            # Blender's texts cannot hold a NUL.
+            line = "".join(sign if sign.isprintable() else " " for sign in text).strip()
+            if line and line not in self.credits:
+                self.credits.append(line)

@@ -31,7 +31,9 @@ def open_spot(
         if feature.style.kind == "road" and feature.style.width >= 5
         for path in feature.paths
     ]
-    grid = np.stack(np.meshgrid(*np.linspace(*box, 41)[1:-1].T), axis=-1).reshape(-1, 1, 2)
+    grid = np.stack(np.meshgrid(*np.linspace(box[0], box[1], 41)[1:-1].T), axis=-1).reshape(
+        -1, 1, 2
+    )
     anywhere = grid + np.array([[0, -1], [0, 1]])
     for edges, room, tries in (
         (np.concatenate([anywhere[:0], *streets]), ROOM, TRIES),

@@ -94,7 +94,7 @@ def _clip(edges: Array, low: Array, high: Array) -> Array:
 def _triangulate(edges: Array, low: Array, high: Array) -> tuple[Array, Array]:
     from mathutils.geometry import delaunay_2d_cdt  # the bpy wheel has it only once bpy is loaded
 
-    frame = [low, (high[0], low[1]), high, (low[0], high[1])]
+    frame = np.array([low, (high[0], low[1]), high, (low[0], high[1])])
     middle = (low + high) / 2  # Blender takes single precision
     corners = np.vstack([edges.reshape(-1, 2), frame]) - middle
     pairs = np.arange(2 * len(edges)).reshape(-1, 2).tolist()

@@ -172,7 +172,7 @@ def test_bad_ways_are_skipped_and_counted(load):
 
 
 def test_bad_features_are_skipped_and_counted(load):
-    data = json.loads(geojson(({}, box(0, 0, 9, 9)), attribution="© The Town"))
+    data = json.loads(geojson(({}, box(0, 0, 9, 9)), attribution="© The Town\0"))
     rings = None, [], [[]], [[[1]]], [[["a", "b"]]], [[[float("nan"), 1]] * 4], "x"
     data["features"] += [{"geometry": {"type": "Polygon", "coordinates": r}} for r in rings]
     data["features"] += [None, {"geometry": None}, {"geometry": {"type": "Point"}}]
@@ -226,7 +226,7 @@ def test_a_wrong_file_gets_its_cause_and_changes_nothing(load, cause):
 
 @pytest.mark.parametrize(("write", "reader"), [(osm, osm_reader), (geojson, geojson_reader)])
 def test_a_country_is_refused_before_the_files_end(load, monkeypatch, write, reader):
-    monkeypatch.setattr(reader, "SAMPLE", 8)
+    monkeypatch.setattr(reader, "SAMPLE", 30 if write is osm else 8)
     with pytest.raises(TsunamiError, match="too large an area"):
         load(write(*COUNTRY)[:-99])
 
