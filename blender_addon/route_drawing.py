@@ -31,7 +31,7 @@ COLOURS = (
 )
 WHITE = (1.0, 1.0, 1.0)
 LIFT = 0.5  # metres from the ground to the reach map
-SHORTEST_LABELLED = 70  # pixels: on a shorter leg the length would cover the checkpoints
+SHORTEST_LABELLED = 50  # pixels: on a shorter leg the length would cover the checkpoints
 _CORNERS = np.array([(-1, -1, 0), (1, -1, 0), (1, 1, 0), (-1, -1, 0), (1, 1, 0), (-1, 1, 0)]) / 2
 
 Colour = tuple[float, float, float]
@@ -74,7 +74,7 @@ def _draw_routes() -> None:
     if scene.session_uid not in _chains:
         _chains[scene.session_uid] = chains(scene)
     scale = context.preferences.system.ui_scale
-    labels = {}
+    labels: dict[tuple[float, float], tuple[str, Colour | None]] = {}
     gpu.state.blend_set("ALPHA")
     for colour, stops, joined in _chains[scene.session_uid]:
         shown = [
@@ -94,7 +94,7 @@ def _draw_routes() -> None:
             if spot is not None:
                 labels[spot[:]] = label, WHITE if label == "Start" else colour
     blf.size(0, 11 * scale)
-    for spot, (label, fill) in labels.items():
+    for spot, (label, fill) in sorted(labels.items(), key=lambda item: item[1][1] is not None):
         _label(label, spot, fill, scale)
     gpu.state.blend_set("NONE")
 
@@ -124,8 +124,9 @@ def _label(text: str, spot: tuple[float, float], fill: Colour | None, scale: flo
 @lru_cache(maxsize=1)
 def _tiles(reach: ReachMap, unit: float) -> Any:
     on = reach.reachable
-    corners = (reach.points[on, None] + _CORNERS * reach.cell + (0, 0, LIFT)) / unit
-    colours = np.column_stack([reach.colours() / 255, np.where(reach.street, 0.95, 0.45)])[on]
+    sides = reach.cell * np.where(reach.street, 1, 0.4)[on, None, None]  # roofs get dots
+    corners = (reach.points[on, None] + _CORNERS * sides + (0, 0, LIFT)) / unit
+    colours = np.column_stack([reach.colours() / 255, np.full(len(on), 0.95)])[on]
     content = {
         "pos": corners.reshape(-1, 3).astype(np.float32),
         "color": colours.repeat(len(_CORNERS), axis=0).astype(np.float32),
@@ -146,12 +147,12 @@ def _draw_reach() -> None:
     gpu.state.blend_set("NONE")
 
 
-@persistent  # type: ignore[untyped-decorator]
+@persistent
 def _edited(*_: object) -> None:
     _chains.clear()
 
 
-@persistent  # type: ignore[untyped-decorator]
+@persistent
 def _forget(*_: object) -> None:
     for kept in (_chains, route_results.checks, route_results.maps):
         kept.clear()

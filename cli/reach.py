@@ -1,6 +1,7 @@
 """`tsunami reach`: map what one teleport can reach, and count the teleports of each route."""
 
 import argparse
+import importlib
 import json
 import sys
 from collections.abc import Generator
@@ -32,6 +33,8 @@ def add_parser(subparsers: Any) -> None:
 def run(args: argparse.Namespace) -> int:
     at = [number("Each value of --at", text, -FARTHEST, FARTHEST) for text in args.at or ()]
 
+    with quiet():  # where OCIO is set, Blender says so as it starts
+        importlib.import_module("bpy")
     from ..blender_addon.properties import read_settings
     from ..locomotion.aiming import teleport_kind
     from ..locomotion.checks import check_steps

@@ -43,8 +43,8 @@ def next_hop(
 ) -> Hop | None:
     """The teleport that lands `within` that distance of the goal, or else nearest to it.
 
-    Pass the places stood at so far as `avoid`, and it keeps 8 m from them. In a dead end it then
-    leads away from the goal. It looks one teleport ahead, where `find_way` looks all the way.
+    Pass the places stood at so far as `avoid`, and it keeps 8 m from them unless it arrives. In a
+    dead end it then wanders out: it looks one teleport ahead, where `find_way` looks all the way.
     """
     aimer, end = Aimer(world, technique, settings, feet), _point(goal)
     if hop := _onto(aimer, end, within):

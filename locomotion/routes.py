@@ -14,7 +14,7 @@ from .errors import TsunamiError
 from .hops import fewest_teleports
 from .landing import judge
 from .places import ALLEY, building_around, elbow_room, skyline, width_at
-from .plan import Extent, Plan, eroded, plan_steps
+from .plan import Extent, Flags, Plan, eroded, plan_steps
 from .settings import Settings
 from .teleport import SLOPE_LIMIT
 from .world import World
@@ -23,6 +23,7 @@ LEGS = (87.5, 87.5, 175.0, 175.0, 450.0, 450.0)
 MOST_ROUTES, MOST_LEGS, SHORTEST_LEG, LONGEST_LEG = 12, 30, 5.0, 5000.0
 COMPARED = ("tsunami", "arc")
 ROOM = 3.0  # from a checkpoint to the nearest wall
+IN_TOWN = 30.0  # from a checkpoint to the nearest building, where that can be had
 STEEPEST_LEG = 0.13  # rise over run: along the slope, a leg is then under 1% longer
 DRAFTS, FINALISTS = 12, 3  # for each route that is asked for
 PLAN_CELLS = 420
@@ -43,11 +44,17 @@ def route_steps(
         while True:
             yield 0.3 * next(planning)
     except StopIteration as end:
-        spots = _open_spots(end.value, start)
+        plan: Plan = end.value
+    spots = _open_spots(plan, start)
+    in_town = spots[_near_buildings(plan)[plan.index(spots)]]
 
     rng, drafts, furthest = random.Random(seed), list[Route](), 0
     for attempt in range(10 * DRAFTS * count):
-        route = _draft(world, spots, start, rng.sample(list(legs), len(legs)), drafts, rng)
+        # The empty land around a town would make easy routes, so it is the last resort.
+        among = (
+            spots if attempt >= 5 * DRAFTS * count and len(drafts) < FINALISTS * count else in_town
+        )
+        route = _draft(world, among, start, rng.sample(list(legs), len(legs)), drafts, rng)
         furthest = max(furthest, len(route))
         drafts += [route] * (len(route) == len(legs))
         if len(drafts) == DRAFTS * count:
@@ -118,6 +125,12 @@ def _open_spots(plan: Plan, start: Point) -> Floats:
         if len(spots):
             return spots[:: 1 + len(spots) // 40_000]
     raise TsunamiError("The routes do not fit: the start is not on an open street. Move it to one.")
+
+
+def _near_buildings(plan: Plan) -> Flags:
+    cells = math.ceil(IN_TOWN / plan.cell)
+    bare = np.pad(plan.street | plan.blocked | np.isnan(plan.height), cells, constant_values=True)
+    return ~eroded(bare, cells)[cells:-cells, cells:-cells]
 
 
 def _draft(

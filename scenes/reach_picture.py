@@ -155,10 +155,14 @@ def _legend(sheet: _Sheet, reach: ReachMap, teleports: Counts) -> None:
     sheet.text(f"The user, at {tuple(map(round, reach.feet))} m", x + 62, y)
 
     if teleports:
-        sheet.text("Fewest teleports found", x, y := y + 76, 27)
-        y += 40
-        for i, name in enumerate(next(iter(teleports.values()))):
-            sheet.text(name.replace("_", " ").title()[:13], x + 170 + 115 * i, y, colour=FAINT)
+        _table(sheet, teleports, x, y + 76)
+
+
+def _table(sheet: _Sheet, teleports: Counts, x: int, y: int) -> None:
+    sheet.text("Fewest teleports found", x, y, 27)
+    y += 40
+    for i, name in enumerate(next(iter(teleports.values()))):
+        sheet.text(name.title(), x + 170 + 115 * i, y, colour=FAINT)
     for name, counts in list(teleports.items())[:LISTED]:
         sheet.text(f"Route {name}"[:12], x, y := y + 36)
         for i, needed in enumerate(counts.values()):
