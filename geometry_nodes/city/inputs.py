@@ -60,4 +60,4 @@ def set_inputs(modifier: bpy.types.Modifier, values: dict[str, Any]) -> None:
         else:
             owner.value = value
     # Unlike update_tag, this also makes Blender look for a newly named collection.
-    modifier.show_viewport = modifier.show_viewport
+    modifier.node_group = modifier.node_group
