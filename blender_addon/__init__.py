@@ -2,23 +2,21 @@
 
 from __future__ import annotations
 
-from typing import Any
+from importlib import import_module
 
-
-def _parts() -> tuple[Any, ...]:
-    from . import activity, handle, panels, preferences, presets, preview, properties, roaming, vr
-
-    return properties, preferences, activity, roaming, vr, preview, handle, presets, panels
+# In the order of registration, which is also that of the panels.
+PARTS = (
+    "properties", "preferences", "activity", "roaming", "vr", "preview", "handle", "presets",
+    "panels", "city_panel", "route_panel", "file_menus",
+)  # fmt: skip
 
 
 def register() -> None:
-    for part in _parts():
-        part.register()
+    for part in PARTS:
+        import_module(f".{part}", __name__).register()
 
 
 def unregister() -> None:
-    from . import activity
-
-    activity.stop()
-    for part in reversed(_parts()):
-        part.unregister()
+    import_module(".activity", __name__).stop()
+    for part in reversed(PARTS):
+        import_module(f".{part}", __name__).unregister()

@@ -15,7 +15,8 @@ def open_blend(path: Path) -> Iterator[Any]:
     """Load the file without running its scripts, and give its scene, with `scene.tsunami`."""
     if not path.is_file():
         raise TsunamiError(f"There is no file {path}")
-    import bpy
+    with quiet():
+        import bpy
 
     from ..blender_addon import properties
 
@@ -37,6 +38,18 @@ def open_blend(path: Path) -> Iterator[Any]:
         yield bpy.context.scene
     finally:
         properties.unregister()  # or the 4.5 wheel hangs when Python exits
+
+
+def look_over(screens: Any, metres: float) -> None:
+    """Blender's first view is 15 m from the origin, and ends at 1 km."""
+    from ..locomotion.vectors import Pose
+
+    for area in (area for screen in screens for area in screen.areas if area.type == "VIEW_3D"):
+        space = area.spaces.active
+        space.clip_start, space.clip_end = metres / 2000, 10 * metres
+        view = space.region_3d
+        view.view_location, view.view_distance = (0, 0, 0), 0.6 * metres
+        view.view_rotation = Pose.pointing((0, 0, 0), (-0.3, 1, -0.7)).rotation
 
 
 @contextmanager

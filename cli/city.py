@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from ..locomotion.errors import TsunamiError
-from .blend_file import quiet
+from .blend_file import look_over, quiet
 from .values import move, number, scratch_folder
 
 GROUNDS = ("training_ground", "accuracy_range")
@@ -43,13 +43,13 @@ def run(args: argparse.Namespace) -> int:
     if args.source:
         _refuse_options(args, ("preset", "seed", "size"), "--from")
     _check_nothing_is_lost(out)
-    import bpy
-
     with quiet(), redirect_stdout(io.StringIO()):
+        import bpy
+
         bpy.ops.wm.read_factory_settings(use_empty=True)
         scene = bpy.context.scene
         summary = _import(scene, args.source) if args.source else _generate(scene, args)
-        _look_over(bpy.data.screens, max(100, *summary.size_m))
+        look_over(bpy.data.screens, max(100, *summary.size_m))
         with scratch_folder(out.parent) as folder:
             written, record = Path(folder, "city.blend"), Path(folder, "record")
             try:
@@ -122,18 +122,6 @@ def _refuse_options(args: argparse.Namespace, options: tuple[str, ...], other: s
     for option in options:
         if getattr(args, option) is not None:
             raise TsunamiError(f"--{option} has no meaning with {other}")
-
-
-def _look_over(screens: Any, metres: float) -> None:
-    """Blender's first view is 15 m from the origin, and ends at 1 km."""
-    from ..locomotion.vectors import Pose
-
-    for area in (area for screen in screens for area in screen.areas if area.type == "VIEW_3D"):
-        space = area.spaces.active
-        space.clip_start, space.clip_end = metres / 2000, 10 * metres
-        view = space.region_3d
-        view.view_location, view.view_distance = (0, 0, 0), 0.6 * metres
-        view.view_rotation = Pose.pointing((0, 0, 0), (-0.3, 1, -0.7)).rotation
 
 
 def _check_nothing_is_lost(out: Path) -> list[str]:

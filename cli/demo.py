@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..locomotion.errors import TsunamiError
-from .blend_file import quiet
+from .blend_file import look_over, quiet
 from .values import move, picture_size, scratch_folder
 
 if TYPE_CHECKING:
@@ -54,7 +54,7 @@ def run(args: argparse.Namespace) -> int:
             bpy.ops.wm.read_factory_settings(use_empty=True)
             scene = bpy.context.scene
             new_city(scene)
-            _look_over_the_city(bpy.data.screens)
+            look_over(bpy.data.screens, 1000)
             path = str((folder / "demo.blend").absolute())
             bpy.ops.wm.save_as_mainfile(filepath=path, copy=True, compress=True)
         trip = _teleport(snapshot(scene))
@@ -118,18 +118,6 @@ def _render(scene: Any, trip: Trip, folder: Path, size: tuple[int, int]) -> None
         render_view(
             shown, folder / file, eye, 0, math.radians(pitch), fov_degrees=FIELD_OF_VIEW, size=size
         )
-
-
-def _look_over_the_city(screens: Any) -> None:
-    """Blender's first view is 15 m from the origin, and ends at 1 km."""
-    from ..locomotion.vectors import Pose
-
-    for area in (area for screen in screens for area in screen.areas if area.type == "VIEW_3D"):
-        space = area.spaces.active
-        space.clip_start, space.clip_end = 0.5, 10_000
-        view = space.region_3d
-        view.view_location, view.view_distance = (0, 40, 0), 420
-        view.view_rotation = Pose.pointing((0, 0, 0), (-0.3, 1, -0.7)).rotation
 
 
 def _place(point: Any) -> str:

@@ -32,7 +32,8 @@ def run(args: argparse.Namespace) -> int:
     for output in (args.path, args.camera):
         if output and output.exists():
             raise TsunamiError(f"{output} exists already. Choose another name, or delete it")
-    from ..locomotion.recording import recorded_scene, replay
+    with quiet():
+        from ..locomotion.recording import recorded_scene, replay
 
     name = recorded_scene(args.recording)
     load_techniques(args.technique_file)

@@ -4,8 +4,12 @@ from __future__ import annotations
 
 import bpy
 
-from . import collision, scene, session, techniques
+from . import collision, export, maps, routes, scene, session, techniques
 
 register, unregister = bpy.utils.register_classes_factory(
-    (*session.CLASSES, *techniques.CLASSES, *scene.CLASSES, *collision.CLASSES)
+    [
+        operator
+        for part in (session, techniques, scene, collision, maps, routes, export)
+        for operator in part.CLASSES
+    ]
 )

@@ -65,7 +65,7 @@ class Cut:
         return replace(again, parents=self.parents.take(again.parents), weights=again.carry(own))
 
 
-class _Pieces(NamedTuple):
+class Pieces(NamedTuple):
     triangles: Indices
     parents: Indices
     weights: Singles
@@ -87,8 +87,8 @@ def cut_steps(
     # Welding can leave a triangle with one vertex twice, which Blender does not allow.
     parents = np.flatnonzero((triangles != triangles[:, _NEXT]).all(axis=1)).astype(np.int32)
     identity = np.broadcast_to(np.eye(3, dtype=np.float32), (len(parents), 3, 3))
-    active = _Pieces(triangles.take(parents, axis=0), parents, identity)
-    done: list[_Pieces] = []
+    active = Pieces(triangles.take(parents, axis=0), parents, identity)
+    done: list[Pieces] = []
     while len(active.parents):
         progress = 1 - 0.8 ** len(done)
         excess = np.empty((len(active.parents), 3), np.float32)
@@ -98,33 +98,33 @@ def cut_steps(
             a, b = (positions.take(ends.ravel(), axis=0) for ends in (starts, starts[:, _NEXT]))
             excess[rows] = _excess(a, b, room, bend).reshape(-1, 3)
             yield progress
-        positions, middles = _halve(positions, active.triangles, excess > 1)
+        positions, middles = halve(positions, active.triangles, excess > 1)
         yield progress
         split = (middles >= 0).any(axis=1)
         keep = ~split
         weights = active.weights[keep] if done else identity[:0]
-        done.append(_Pieces(active.triangles[keep], active.parents[keep], weights))
+        done.append(Pieces(active.triangles[keep], active.parents[keep], weights))
         if sum(len(each.parents) for each in done) + (middles >= 0).sum() + split.sum() > CUT_LIMIT:
             raise TsunamiError(
                 f"Bending this scene takes more than {CUT_LIMIT:,} triangles. "
                 "Hide or simplify some objects, or lower the curvature"
             )
         chosen = np.flatnonzero(split)
-        children = [_Pieces(triangles[:0], parents[:0], identity[:0])]
+        children = [Pieces(triangles[:0], parents[:0], identity[:0])]
         for rows in batches(len(chosen), BATCH // 2):
             some = chosen[rows]
-            pieces = _Pieces(*(each[some] for each in active))
-            children += _children(pieces, middles[some], excess[some])
+            pieces = Pieces(*(each[some] for each in active))
+            children += children_of(pieces, middles[some], excess[some])
             yield progress
-        active = _joined(children)
-    return Cut(positions, *_joined([*done, active]))
+        active = joined(children)
+    return Cut(positions, *joined([*done, active]))
 
 
-def _joined(pieces: list[_Pieces]) -> _Pieces:
-    return _Pieces(*(np.concatenate(column) for column in zip(*pieces, strict=True)))
+def joined(pieces: list[Pieces]) -> Pieces:
+    return Pieces(*(np.concatenate(column) for column in zip(*pieces, strict=True)))
 
 
-def _halve(
+def halve(
     positions: Singles, triangles: Indices, marked: NDArray[np.bool_]
 ) -> tuple[Singles, Indices]:
     """Add the middles of marked edges. Returns them per triangle edge, or -1, for both sides."""
@@ -146,7 +146,7 @@ def _keys(a: Indices, b: Indices) -> NDArray[np.int64]:
     return np.asarray(np.minimum(a, b).astype(np.int64) << 32 | np.maximum(a, b))
 
 
-def _children(pieces: _Pieces, middles: Indices, excess: Singles) -> list[_Pieces]:
+def children_of(pieces: Pieces, middles: Indices, excess: Singles) -> list[Pieces]:
     worst = np.where(middles >= 0, excess, -1).argmax(axis=1)
     turned = (worst[:, None] + (0, 1, 2)) % 3 + 3 * np.arange(len(worst))[:, None]
     points = np.hstack([pieces.triangles.take(turned), middles.take(turned)])
@@ -157,7 +157,7 @@ def _children(pieces: _Pieces, middles: Indices, excess: Singles) -> list[_Piece
         rows = np.flatnonzero((points[:, middle] >= 0) == halved)
         picks = 6 * rows[:, None] + child
         children.append(
-            _Pieces(points.take(picks), pieces.parents.take(rows), weights.take(picks, axis=0))
+            Pieces(points.take(picks), pieces.parents.take(rows), weights.take(picks, axis=0))
         )
     return children
 

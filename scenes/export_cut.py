@@ -8,7 +8,7 @@ import numpy as np
 
 from ..locomotion.bend import Bend
 from ..locomotion.errors import TsunamiError
-from .cut import CUT_LIMIT, Cut, _children, _halve, _joined, _Pieces
+from .cut import CUT_LIMIT, Cut, Pieces, children_of, halve, joined
 from .picture import Indices, Singles
 from .steps import Steps
 
@@ -32,8 +32,8 @@ def even_cut_steps(positions: Singles, triangles: Indices, edge: float, room: in
     proper = (triangles != np.roll(triangles, -1, axis=1)).all(axis=1)
     parents = np.flatnonzero(proper).astype(np.int32)
     identity = np.broadcast_to(np.eye(3, dtype=np.float32), (len(parents), 3, 3))
-    active = _Pieces(triangles[parents], parents, identity)
-    done: list[_Pieces] = []
+    active = Pieces(triangles[parents], parents, identity)
+    done: list[Pieces] = []
     while len(active.parents):
         corners = positions[active.triangles]
         lengths = np.linalg.norm(corners - np.roll(corners, -1, axis=1), axis=2)
@@ -43,11 +43,11 @@ def even_cut_steps(positions: Singles, triangles: Indices, edge: float, room: in
                 f"Edges of at most {edge:g} m would take more than {CUT_LIMIT:,} triangles. "
                 "Ask for a longer edge, or hide or shrink the largest objects"
             )
-        positions, middles = _halve(positions, active.triangles, too_long)
+        positions, middles = halve(positions, active.triangles, too_long)
         split = too_long.any(axis=1)
         weights = active.weights[~split] if done else identity[:0]
-        done.append(_Pieces(active.triangles[~split], active.parents[~split], weights))
-        pieces = _Pieces(*(each[split] for each in active))
-        active = _joined(_children(pieces, middles[split], lengths[split]))
+        done.append(Pieces(active.triangles[~split], active.parents[~split], weights))
+        pieces = Pieces(*(each[split] for each in active))
+        active = joined(children_of(pieces, middles[split], lengths[split]))
         yield 1 - 0.8 ** len(done)
-    return Cut(positions, *_joined([*done, active]))
+    return Cut(positions, *joined([*done, active]))
