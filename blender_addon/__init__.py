@@ -7,7 +7,8 @@ from importlib import import_module
 # In the order of registration, which is also that of the panels.
 PARTS = (
     "properties", "preferences", "activity", "roaming", "vr", "preview", "handle", "presets",
-    "panels", "city_panel", "route_panel", "file_menus",
+    "panels", "city_panel", "route_panel", "file_menus", "study_session", "study_panel",
+    "answer_form",
 )  # fmt: skip
 
 

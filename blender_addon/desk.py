@@ -66,9 +66,11 @@ class DeskLoop(Roaming):
         return True
 
     def tick(self, context: bpy.types.Context) -> None:
-        if self.showing.left or self._part("") is None:
+        if self._part("") is None:
             activity.stop()
             return
+        if self.showing.left:
+            self.follow_window(context.window)
         self.load()
         now, scene = time.perf_counter(), self.showing.scene
         elapsed, self._last_time = now - self._last_time, now

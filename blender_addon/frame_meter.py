@@ -27,10 +27,10 @@ class FrameMeter:
         if (span := time.perf_counter() - self._since) >= PERIOD:
             self.reading = self._frames / span, self._ours / self._frames
             self._since, self._ours, self._frames = self._since + span, 0, 0
-            _redraw_panels()
+            redraw_panels()
 
 
-def _redraw_panels() -> None:
+def redraw_panels() -> None:
     """Only the sidebar: the viewport beside it would cost a frame."""
     for window in bpy.data.window_managers[0].windows:
         for area in window.screen.areas:

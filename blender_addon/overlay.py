@@ -72,20 +72,25 @@ class Overlay:
         showing.draw()
 
     def _draw_shapes(self) -> None:
-        for shape in self._shapes:
-            if isinstance(shape, Board):  # first, so that the hands come in front
-                draw_board(shape)
+        view = gpu.matrix.get_model_view_matrix()
+        biased = Matrix.Scale(DEPTH_BIAS, 4) @ view
+        models = [shape for shape in self._shapes if isinstance(shape, Model)]
+        gpu.state.depth_test_set("LESS_EQUAL")
+        gpu.matrix.load_matrix(biased)
+        for model in (each for each in models if each.painted):
+            self._draw_model(model)
+        gpu.matrix.load_matrix(view)
+        for board in (shape for shape in self._shapes if isinstance(shape, Board)):
+            draw_board(board)  # before the hands, which come in front of it
         gpu.state.depth_test_set("LESS_EQUAL")
         gpu.state.depth_mask_set(True)
-        for shape in self._shapes:
-            if isinstance(shape, Model):
-                self._draw_model(shape)
+        for model in (each for each in models if not each.painted):
+            self._draw_model(model)
         gpu.state.depth_mask_set(False)
         if self._lines is None:
             lines = (shape for shape in self._shapes if isinstance(shape, Line))
             self._lines = [(paint.line_batch(line.points), line) for line in lines]
-        view = gpu.matrix.get_model_view_matrix()
-        gpu.matrix.load_matrix(Matrix.Scale(DEPTH_BIAS, 4) @ view)
+        gpu.matrix.load_matrix(biased)
         for batch, line in self._lines:
             paint.draw_line(batch, (*INK[:3], 0.5 * line.colour[3]), line.width * 1.9)
             paint.draw_line(batch, line.colour, line.width)

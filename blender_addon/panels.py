@@ -87,6 +87,9 @@ class TSUNAMI_PT_technique(Panel):
     def draw(self, context: bpy.types.Context) -> None:
         layout, group = self.layout, source_of(context.scene).tsunami
         technique = TECHNIQUES.get(group.technique)
+        if roaming.leader:
+            paragraph(context, layout, "Locked: the study sets the technique.")
+            return
         row = layout.row(align=True)
         row.menu("TSUNAMI_MT_technique", text=technique.label if technique else group.technique)
         row.menu("TSUNAMI_MT_presets", text="", icon="PRESET")
@@ -119,15 +122,16 @@ class TSUNAMI_PT_drawing(Panel):
     def draw(self, context: bpy.types.Context) -> None:
         layout = self.layout
         layout.use_property_split, layout.use_property_decorate = True, False
-        layout.prop(source_of(context.scene).tsunami, "display")
+        if not roaming.leader:
+            layout.prop(source_of(context.scene).tsunami, "display")
         if activity.current:
             self._draw_way(context, activity.current.showing)
         loop = vr.running()
         if loop and loop.meter.reading:
             rate, ours = loop.meter.reading
             column = layout.column(align=True)
-            _pair(column, "Frame rate", f"{rate:.0f} Hz")
-            _pair(column, "Tsunami's share", f"{1000 * ours:.1f} ms, {ours * rate:.0%}")
+            pair(column, "Frame rate", f"{rate:.0f} Hz")
+            pair(column, "Tsunami's share", f"{1000 * ours:.1f} ms, {ours * rate:.0%}")
         checking = loop is not None and isinstance(loop.guide, HeadsetCheck)
         layout.operator("tsunami.headset_check", icon="CHECKMARK", depress=checking)
         if check_report.last:
@@ -183,7 +187,7 @@ class TSUNAMI_PT_collision(Panel):
             paragraph(context, box, summary)
             for each in contents[:LISTED]:
                 mark = "" if each.surface == Surface.AUTO else f" ({each.surface.name.lower()})"
-                _pair(box, each.name + mark, f"{each.triangles:,}")
+                pair(box, each.name + mark, f"{each.triangles:,}")
         row = layout.row(align=True)
         row.operator("tsunami.cast_curved_ray", icon="CURVE_DATA")
         if ray_objects(source_of(context.scene)):
@@ -206,7 +210,7 @@ def _section(layout: bpy.types.UILayout, title: str) -> Any:
     return body
 
 
-def _pair(layout: bpy.types.UILayout, left: str, right: str) -> None:
+def pair(layout: bpy.types.UILayout, left: str, right: str) -> None:
     row = layout.split(factor=0.48)
     row.label(text=left, translate=False)
     row.label(text=right, translate=False)
@@ -215,7 +219,7 @@ def _pair(layout: bpy.types.UILayout, left: str, right: str) -> None:
 def _controls(layout: bpy.types.UILayout, technique: type[Technique], swapped: bool) -> None:
     column = layout.column(align=True)
     for control in (*technique.controls, MENU):
-        _pair(column, control.name(swapped), control.action)
+        pair(column, control.name(swapped), control.action)
 
 
 def _mark_row(layout: bpy.types.UILayout, owner: Any, target: str, icon: str) -> None:

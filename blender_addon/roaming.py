@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from datetime import datetime
 from pathlib import Path
+from typing import Protocol
 
 import bpy
 
@@ -19,23 +20,26 @@ from ..locomotion.techniques import technique_named
 from ..locomotion.techniques.ship import COCKPIT
 from ..locomotion.teleport import SLOPE_LIMIT
 from ..scenes.cockpit import cockpit_mesh
-from ..scenes.start import on_ground
+from ..scenes.start import on_ground, start_pose
 from . import activity
 from .overlay import Overlay
 from .properties import read_settings
 from .showing import Showing
 
+
+class Leader(Guide, Protocol):
+    def stop_motion(self) -> None: ...
+
+
 last_recording: Path | None = None
+leader: Leader | None = None  # a study: it guides every loop, and alone decides the settings
 
 
 class Roaming(activity.Activity):
-    """While `locked`, the guide alone decides the technique and its settings."""
-
     def __init__(self, showing: Showing, start: tuple[Point, float]) -> None:
         self.showing = showing
         self.player: Player | None = None
         self.guide: Guide | None = None
-        self.locked = False
         self.recorder: Recorder | None = None
         self.step: Step | None = None
         self.overlay = Overlay()
@@ -62,7 +66,7 @@ class Roaming(activity.Activity):
                 self._end_recording()  # a replay has one scene, so the rest goes in a new file
             player.enter(world)
             self._new_settings = True
-        if self._new_settings and not self.locked:
+        if self._new_settings and not leader:
             self._new_settings = False
             self._take_settings(player, scene)
         if self._start is not None:
@@ -72,10 +76,10 @@ class Roaming(activity.Activity):
         return player
 
     def advance(self, player: Player, frame: Frame, scene: bpy.types.Scene, *, sky: bool) -> Step:
-        hands = player.controllers(frame)
+        hands, self.guide = player.controllers(frame), leader or self.guide
         self.step = step = self.guide.step(player, frame) if self.guide else player.step(frame)
         if self.guide and self.guide.done:
-            self.guide, self.locked, self._new_settings = None, False, True
+            self.guide, self._new_settings = None, True
             activity.redraw()
         for event in step.events:
             if event.kind == "set":
@@ -83,9 +87,23 @@ class Roaming(activity.Activity):
         for i, shape in enumerate(step.shapes if self._cockpit else ()):
             if self._cockpit and isinstance(shape, Model) and shape.mesh is COCKPIT:
                 step.shapes[i] = shape._replace(mesh=self._cockpit)
-        self.showing.show(step.bend, player.coming_bend, dark=step.fade == 1 and step.bend is None)
+        if not self.showing.left:
+            self.showing.show(
+                step.bend, player.coming_bend, dark=step.fade == 1 and step.bend is None
+            )
         self.overlay.update(step, hands, scene.unit_settings.scale_length, sky=sky)
         return step
+
+    def event(self, context: bpy.types.Context, event: bpy.types.Event) -> bool:
+        if leader and (event.type, event.value) == ("ESC", "PRESS"):
+            leader.stop_motion()
+        return False
+
+    def follow_window(self, window: bpy.types.Window) -> None:
+        """Go to whichever scene the window now shows."""
+        self.showing.close()
+        self.showing = self.showing.for_window(window)
+        self._start, self._new_settings = start_pose(self.showing.scene), True
 
     def settings_changed(self) -> None:
         self._new_settings = True
@@ -110,7 +128,7 @@ class Roaming(activity.Activity):
 
     def _keep_recording(self, player: Player, scene: bpy.types.Scene) -> None:
         global last_recording  # noqa: PLW0603
-        wanted = bpy.data.window_managers[0].tsunami_record and not self.locked
+        wanted = bpy.data.window_managers[0].tsunami_record and not leader
         if wanted and self.recorder is None:
             name = f"{datetime.now().astimezone():%Y-%m-%d %H-%M-%S.%f}"[:-3]
             last_recording = recordings_folder() / f"{name}.jsonl"

@@ -26,6 +26,8 @@ from .shader_display import ShaderDisplay
 LOADING_SLICE = 0.2  # seconds of loading between two redraws
 CHECK_EVERY = 0.1  # seconds between looks for edits and for another shading
 
+forced_display: str | None = None  # by a study, in place of the scene's own setting
+
 
 class Showing:
     """It holds no reference to the user's scene, which undo would invalidate."""
@@ -84,6 +86,9 @@ class Showing:
         """Whether `draw` draws the scene now, so that Blender must not."""
         shader = isinstance(self.display, ShaderDisplay)
         return shader and (self.bend is not None or bool(self.way and self.way.flat_too))
+
+    def for_window(self, window: bpy.types.Window) -> Showing:
+        return Showing(window, self._shading, live=self._live)
 
     def work(self) -> None:
         """Load for a moment, if there is anything to load."""
@@ -159,7 +164,7 @@ class Showing:
         return self._choose(self._look) != self.way
 
     def _choose(self, look: Look) -> Way:
-        wish = self.scene.tsunami.display
+        wish = forced_display or self.scene.tsunami.display
         return choose(wish, look, self.triangles, self.objects, live=self._live)
 
     def _reload(self) -> None:

@@ -11,7 +11,7 @@ from ..locomotion.errors import TsunamiError
 from ..locomotion.techniques import technique_named
 from ..scenes.stage_scene import is_staged, source_of
 from ..scenes.start import start_pose
-from . import activity, xr_input
+from . import activity, roaming, xr_input
 from .daylight import wants_sky
 from .frame_meter import FrameMeter
 from .look import Look
@@ -51,9 +51,9 @@ class VrLoop(Roaming):
             activity.stop()
             return
         if self.showing.left:
-            self._follow_window(context)
+            self.follow_window(context.window)
         scene = self.showing.scene
-        if not scene.tsunami.use_in_vr:
+        if not (scene.tsunami.use_in_vr or roaming.leader):
             activity.stop()
             return
         self._view.insist()
@@ -72,7 +72,7 @@ class VrLoop(Roaming):
             if not xr_input.activate(context, xr_input.SET):
                 raise TsunamiError("This session began without Tsunami. Stop VR and start again.")
             self._active = True
-        if self._view.new_landmark():
+        if self._view.new_landmark() and not roaming.leader:
             self._start = self._view.landmark(scene)
         player = self.ready_player(scene)
         if not self._view.settled(state, unit) or player is None:
@@ -84,12 +84,6 @@ class VrLoop(Roaming):
         self._controllers.pulse(context, step.pulses, elapsed)
         self._view.see_all(player.world, step.rig.position, player.coming_bend or step.bend)
         self._view.navigate(state, player.navigation, unit)
-
-    def _follow_window(self, context: bpy.types.Context) -> None:
-        """The headset shows whichever scene its window does."""
-        self.showing.close()
-        self.showing = _showing(context.window)
-        self._start, self._new_settings = start_pose(self.showing.scene), True
 
     def _draw(self) -> None:
         self._drawn = True

@@ -14,7 +14,19 @@ from pathlib import Path
 
 from ..locomotion.errors import TsunamiError
 
-COMMANDS = ("demo", "preview", "launch", "replay", "city", "reach", "export", "doctor", "bench")
+COMMANDS = (
+    "demo",
+    "preview",
+    "launch",
+    "replay",
+    "city",
+    "reach",
+    "export",
+    "study",
+    "report",
+    "doctor",
+    "bench",
+)
 PACKAGE = Path(__file__).resolve().parents[1]
 MANIFEST = tomllib.loads((PACKAGE / "blender_manifest.toml").read_text(encoding="utf-8"))
 

@@ -57,9 +57,7 @@ class HeadsetCheck:
         yield from self._ask("Result", self.results, YES, footer=footer)
 
     def _show(self, title: str, rows: list[Row], footer: str = "") -> Step:
-        head = self._player.user.head
-        if head.direction.angle(self._pose.position - head.position, 0) > 1:
-            self._pose = Board.facing(head)
+        self._pose = Board.following(self._pose, self._player.user.head)
         return Step(self._player.user.rig, shapes=[Board(self._pose, title, rows, footer)])
 
     def _ask(

@@ -8,72 +8,107 @@ import threading
 import time
 from collections import deque
 from collections.abc import Iterator
+from contextlib import suppress
+from io import FileIO
 from pathlib import Path
 from typing import Any
 
 from .errors import TsunamiError
 
-RETRY, SYNC_EVERY = 0.5, 1.0  # seconds
+RETRY, SYNC_EVERY = 0.25, 2.0  # seconds
 LONGEST_LINE = 4_000_000  # bytes
 
 
 class Journal:
-    """A new file: an existing one is never opened. While `error` is set, lines wait in memory."""
+    """A new file: an existing one is never opened. While `error` is set, lines wait in memory.
 
-    def __init__(self, path: Path) -> None:
+    A `patient` journal leaves even the opening to its thread, and so raises nothing at first.
+    """
+
+    def __init__(self, path: Path, *, patient: bool = False) -> None:
         self.path = path
         self.error = ""
-        try:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            self._file = path.open("xb", buffering=0)
-        except OSError as error:
-            raise TsunamiError(f"Cannot create {path}: {error.strerror}") from error
+        self._file: FileIO | None = None
+        if not patient:
+            try:
+                self._open()
+            except OSError as error:
+                raise TsunamiError(f"Cannot create {path}: {error.strerror}") from error
         self._lines: deque[bytes] = deque()
-        self._wake, self._closing = threading.Event(), False
+        self._wake, self._finished = threading.Event(), False
         self._thread = threading.Thread(target=self._work, name="Tsunami journal", daemon=True)
         self._thread.start()
 
     @property
-    def waiting(self) -> int:
-        """How many lines the system does not have yet."""
-        return len(self._lines)
+    def closed(self) -> bool:
+        return not self._thread.is_alive()
 
     def write(self, entry: object) -> None:
-        self._lines.append(json.dumps(entry, separators=(",", ":")).encode() + b"\n")
+        self._lines.append(json.dumps(entry, separators=(",", ":"), default=list).encode() + b"\n")
+        self._wake.set()
+
+    def wait(self, seconds: float) -> None:
+        """Give the thread this long, at most, to hand every line to the system."""
+        end = time.perf_counter() + seconds
+        while self._lines and not self.error and time.perf_counter() < end:
+            time.sleep(0)
+
+    def finish(self) -> None:
+        """Let the thread close the file once all is written."""
+        self._finished = True
         self._wake.set()
 
     def close(self) -> None:
-        """Write what is left. If that fails, the journal stays open and goes on trying."""
-        while self._lines and not self.error:
-            time.sleep(0.002)
-        if self._lines:
-            raise TsunamiError(f"{self.error} {self.waiting} entries are waiting to be written.")
-        self._closing = True
-        self._wake.set()
-        self._thread.join()
+        """`finish`, and wait for it. If writing fails, the thread goes on trying."""
+        self.finish()
+        self._thread.join(2 * RETRY)
+        while not (self.closed or self.error):
+            self._thread.join(0.01)
+        if not self.closed:
+            raise TsunamiError(
+                f"{self.error} {len(self._lines)} entries are waiting. Keep this program open, and "
+                "make room or allow writing."
+            )
+
+    def _open(self) -> FileIO:
+        if self._file is None:
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+            self._file = FileIO(self.path, "x")
+        return self._file
 
     def _work(self) -> None:
         synced = time.monotonic()
-        with self._file:
-            while self._lines or not self._closing:
-                self._wake.wait(RETRY)
-                self._wake.clear()
-                try:
-                    self._drain()
-                    if self._closing or time.monotonic() - synced > SYNC_EVERY:
-                        os.fsync(self._file.fileno())
-                        synced = time.monotonic()
-                    self.error = ""
-                except OSError as error:
-                    self.error = f"Cannot write {self.path}: {error.strerror}."
+        while not self._finished or self._lines:
+            self._wake.wait(RETRY)
+            self._wake.clear()
+            try:
+                file = self._open()
+                while self._lines:
+                    # A full disk takes part of a line. The rest follows once there is room.
+                    if rest := self._lines[0][file.write(self._lines[0]) :]:
+                        self._lines[0] = rest
+                    else:
+                        self._lines.popleft()
+                if time.monotonic() - synced > SYNC_EVERY:
+                    synced = time.monotonic()
+                    _sync(file)
+                self.error = ""
+            except OSError as error:
+                self.error = f"Cannot write {self.path}: {error.strerror}."
+        if self._file is not None:
+            with suppress(OSError), self._file:
+                _sync(self._file)
 
-    def _drain(self) -> None:
-        while self._lines:
-            # A full disk takes part of a line. The rest follows once there is room.
-            if rest := self._lines[0][self._file.write(self._lines[0]) :]:
-                self._lines[0] = rest
-            else:
-                self._lines.popleft()
+
+def _sync(file: FileIO) -> None:
+    """Against a power cut. It can take seconds, which the next lines must not wait for."""
+
+    def work(descriptor: int) -> None:
+        with suppress(OSError):
+            os.fsync(descriptor)
+        os.close(descriptor)
+
+    threading.Thread(target=work, args=(os.dup(file.fileno()),)).start()
 
 
 def read_journal(path: Path) -> Iterator[tuple[int, Any]]:

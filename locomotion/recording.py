@@ -28,8 +28,10 @@ FORMAT, VERSION = "tsunami-recording", 1
 class Recorder:
     """Records from now until `close`. The technique starts afresh, as it will in a replay."""
 
-    def __init__(self, player: Player, path: Path, **about: object) -> None:
-        self.journal = Journal(path)
+    def __init__(
+        self, player: Player, path: Path, *, patient: bool = False, **about: object
+    ) -> None:
+        self.journal = Journal(path, patient=patient)
         self.seconds = 0.0
         self._player = player
         self.journal.write(
@@ -46,8 +48,13 @@ class Recorder:
         )
         player.watcher = self._note
 
-    def close(self) -> None:
+    def finish(self) -> None:
+        """End without waiting for the disk."""
         self._player.watcher = lambda *_: None
+        self.journal.finish()
+
+    def close(self) -> None:
+        self.finish()
         self.journal.close()
 
     def _note(self, call: str, *arguments: Any) -> None:

@@ -33,6 +33,7 @@ class Model(NamedTuple):
     mesh: Mesh
     pose: Pose
     scale: float = 1
+    painted: bool = False  # it lies on the ground or is see-through, so it must hide nothing
 
 
 class Row(NamedTuple):
@@ -59,6 +60,13 @@ class Board(NamedTuple):
         steep = abs(head.direction.z) > 0.7
         rotation = head.rotation if steep else Pose.pointing(head.position, head.direction).rotation
         return Pose(head.position + head.direction * distance, rotation)
+
+    @staticmethod
+    def following(pose: Pose | None, head: Pose) -> Pose:
+        """The same pose for as long as it is in view, and else one in front of the face."""
+        way = pose.position - head.position if pose else Vector()
+        in_view = 0.7 < way.length < 2.5 and head.direction.angle(way) < 1
+        return pose if pose and in_view else Board.facing(head)
 
 
 Shape = Line | Marker | Model | Board

@@ -4,12 +4,23 @@ from __future__ import annotations
 
 import bpy
 
-from . import collision, export, maps, routes, scene, session, techniques
+from . import answers, collision, export, maps, report, routes, scene, session, study, techniques
 
 register, unregister = bpy.utils.register_classes_factory(
     [
         operator
-        for part in (session, techniques, scene, collision, maps, routes, export)
+        for part in (
+            session,
+            techniques,
+            scene,
+            collision,
+            maps,
+            routes,
+            export,
+            study,
+            answers,
+            report,
+        )
         for operator in part.CLASSES
     ]
 )

@@ -32,6 +32,15 @@ class Button(bpy.types.Operator):
         return {"FINISHED"}
 
 
+class Dialog(Button):
+    """It asks for its properties first."""
+
+    confirmation = "OK"
+
+    def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
+        return set(context.window_manager.invoke_props_dialog(self, confirm_text=self.confirmation))
+
+
 class FileButton(Button):
     """It asks for a file first, which `run` finds in `self.filepath`."""
 

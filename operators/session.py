@@ -99,6 +99,8 @@ class TSUNAMI_OT_headset_check(Button):
     bl_label = "Headset Check"
 
     def run(self, context: bpy.types.Context, _scene: bpy.types.Scene) -> None:
+        if roaming.leader:
+            raise TsunamiError("A study is running. Take a break first")
         if not vr.running():
             vr.start(context)
         if loop := vr.running():

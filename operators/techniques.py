@@ -8,7 +8,7 @@ from bpy.props import BoolProperty, IntProperty, StringProperty
 from ..blender_addon import preferences, presets
 from ..locomotion.errors import TsunamiError
 from ..locomotion.techniques import technique_named
-from .base import Button, FileButton
+from .base import Button, Dialog, FileButton
 
 NAME = StringProperty(name="Name", maxlen=60, options={"SKIP_SAVE"})
 PRESET_TIPS = {
@@ -90,7 +90,7 @@ class TSUNAMI_OT_apply_preset(Button):
             )
 
 
-class TSUNAMI_OT_save_preset(Button):
+class TSUNAMI_OT_save_preset(Dialog):
     """Keep the technique and all settings under a name, for use in any file"""
 
     bl_idname = "tsunami.save_preset"
@@ -101,9 +101,6 @@ class TSUNAMI_OT_save_preset(Button):
             name="Replace", description="Overwrite a preset of this name", options={"SKIP_SAVE"}
         ),
     }
-
-    def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
-        return set(context.window_manager.invoke_props_dialog(self))
 
     def run(self, _context: bpy.types.Context, scene: bpy.types.Scene) -> None:
         presets.save(scene, self.properties.name.strip(), replace=self.replace)

@@ -1,0 +1,9 @@
+"""Panel."""
+
+
+def register() -> None:
+    pass
+
+
+def unregister() -> None:
+    pass

@@ -1,0 +1,167 @@
+"""The study that is running in this Blender, and its link to the VR loop."""
+
+from __future__ import annotations
+
+import platform
+from pathlib import Path
+from typing import Any
+
+import bpy
+
+from ..locomotion.errors import TsunamiError
+from ..locomotion.frame import Frame
+from ..locomotion.player import Player
+from ..locomotion.technique import Step
+from ..scenes.study_scenes import keep_map, read_grounds
+from ..study.logs import read_participant
+from ..study.protocol import read_protocol
+from ..study.runner import Runner
+from ..study.tables import FILE
+from ..study.trials import gaps
+from . import activity, roaming, showing, sounds
+from .check_report import addon_version
+from .frame_meter import redraw_panels
+from .xr_view import session_settings
+
+SHADING = (
+    "type", "light", "color_type", "show_cavity", "show_shadows", "show_xray",
+    "show_backface_culling", "show_specular_highlight", "studio_light",
+)  # fmt: skip
+
+
+class Session:
+    """The guide that the loop steps. It takes the window to each task's scene."""
+
+    def __init__(self, runner: Runner) -> None:
+        self.runner, self.done = runner, False
+        self.edited = ""  # the scene that no longer is what it was
+        self._player: Player | None = None
+        self._allowed = {name: ground.world.digest for name, ground in runner.grounds.items()}
+        self._shading: dict[str, Any] = {}
+        self._status: object = None
+
+    def step(self, player: Player, frame: Frame) -> Step:
+        runner, loop = self.runner, roaming.running()
+        if self.done or loop is None:
+            player.allow_menu(True)
+            return runner.hold(player, frame)
+        if player is not self._player:  # VR was stopped and started
+            self._player = player
+            runner.interrupt()
+        self._lock_shading()
+        name, window = runner.scene, loop.showing.window
+        if name and window and loop.showing.scene.name != name:
+            if name not in bpy.data.scenes:
+                raise TsunamiError(f'The study\'s scene "{name}" is gone')
+            runner.interrupt()
+            loop.showing.close()
+            window.scene = bpy.data.scenes[name]
+            return runner.hold(player, frame)
+        changed = name is not None and player.world.digest != self._allowed[name]
+        self.edited = name if name and changed else ""
+        if self.edited:
+            runner.pause(f'The scene "{name}" has been edited. Undo that, or override.')
+        step = runner.step(player, frame)
+        for event in step.events:
+            if event.kind == "sound":
+                sounds.play(event.details["name"])
+        attempt = runner.attempt
+        if (status := (runner.stop, runner.paused, attempt and attempt.reached)) != self._status:
+            self._status = status
+            redraw_panels()
+        return step
+
+    def stop_motion(self) -> None:
+        self.runner.pause("Stopped with Esc")
+        redraw_panels()
+
+    def resume(self, *, override: bool) -> None:
+        if self.edited and self._player:
+            if not override:
+                raise TsunamiError(self.runner.paused)
+            self._allowed[self.edited] = digest = self._player.world.digest
+            self.runner.log.write("override", changed=[f'the scene "{self.edited}"'], world=digest)
+            self.runner.interrupt()
+            self.edited = ""
+        self.runner.resume()
+
+    def _lock_shading(self) -> None:
+        shading = session_settings().shading
+        self._shading = self._shading or {key: getattr(shading, key) for key in SHADING}
+        for key, value in self._shading.items():
+            if getattr(shading, key) != value and (key, value) != ("studio_light", "Default"):
+                setattr(shading, key, value)
+
+
+current: Session | None = None
+verdict = ""  # on the last participant's data
+
+
+def folder() -> Path | None:
+    """A study is open when its .blend file is."""
+    parent = Path(bpy.data.filepath).parent
+    return parent if bpy.data.filepath and (parent / FILE).is_file() else None
+
+
+def open_folder() -> Path:
+    if (study := folder()) is None:
+        raise TsunamiError(f"Open a study's scene.blend first. It lies beside its {FILE}")
+    return study
+
+
+def versions() -> dict[str, str]:
+    return {
+        "tsunami": addon_version(),
+        "blender": bpy.app.version_string,
+        "system": platform.system(),
+    }
+
+
+def begin(identifier: str, *, pilot: bool, override: bool) -> None:
+    """Check everything, and open the participant's log."""
+    global current, verdict  # noqa: PLW0603
+    if current is not None:
+        raise TsunamiError(f"End the sitting of {current.runner.participant.id} first")
+    study = open_folder()
+    protocol = read_protocol(study)
+    if activity.current and not roaming.running():
+        activity.stop()
+    grounds = read_grounds(protocol)
+    keep_map(study, protocol, grounds)
+    sounds.speaker()
+    runner = Runner(
+        study, protocol, grounds, identifier, versions=versions(), pilot=pilot, override=override
+    )
+    current, verdict = Session(runner), ""
+    roaming.leader, showing.forced_display = current, protocol.display
+
+
+def end() -> None:
+    global current, verdict  # noqa: PLW0603
+    session, current = current, None
+    if session is not None:
+        session.done, roaming.leader, showing.forced_display = True, None, None
+        session.runner.close()
+        person = session.runner.participant
+        missing = gaps(read_participant(person.folder))
+        verdict = "\n".join(
+            [f"The data of {person.id} is {'not ' * bool(missing)}complete.", *missing[:6]]
+        )
+        verdict += f"\nAnd {len(missing) - 6} more." * (len(missing) > 6)
+
+
+@bpy.app.handlers.persistent
+def _end_quietly(*_: Any) -> None:
+    try:
+        end()
+    except TsunamiError as error:
+        activity.problem = str(error)
+
+
+def register() -> None:
+    bpy.app.handlers.load_pre.append(_end_quietly)
+
+
+def unregister() -> None:
+    _end_quietly()
+    bpy.app.handlers.load_pre.remove(_end_quietly)

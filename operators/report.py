@@ -1,0 +1,5 @@
+"""Buttons."""
+
+import bpy
+
+CLASSES: tuple[type[bpy.types.Operator], ...] = ()

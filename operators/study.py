@@ -1,0 +1,253 @@
+"""Making a study, and running a participant through it."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+import bpy
+from bpy.props import BoolProperty, EnumProperty, StringProperty
+
+from ..blender_addon import study_panel, study_session
+from ..locomotion.errors import TsunamiError
+from ..scenes.course import route_objects
+from ..scenes.study_scenes import SCENE_FILE, new_study, read_grounds
+from ..study import logs
+from ..study.protocol import read_protocol
+from ..study.sitting import append
+from ..study.status import status
+from ..study.thesis import TECHNIQUES
+from .base import Button, Dialog
+
+ID = StringProperty(
+    name="Participant", description="An ID such as P01, never a name", options={"SKIP_SAVE"}
+)
+LAST = BoolProperty(options={"HIDDEN", "SKIP_SAVE"}, description="The trial that ended last")
+REASONS = [
+    ("accidental press", "Accidental Press", ""),
+    ("tracking lost", "Tracking Lost", ""),
+    ("other", "Other", "Say what, below"),
+    ("none", "No Flag", "Take the flag back"),
+]
+
+
+class InSitting(Button):
+    bl_options = {"INTERNAL"}
+
+    @classmethod
+    def poll(cls, _context: bpy.types.Context) -> bool:
+        return study_session.current is not None
+
+    @property
+    def session(self) -> study_session.Session:
+        assert study_session.current is not None
+        return study_session.current
+
+
+class BetweenSittings(Button):
+    @classmethod
+    def poll(cls, _context: bpy.types.Context) -> bool:
+        cls.poll_message_set("Open a study's scene.blend, with no participant under way")
+        return study_session.current is None and study_session.folder() is not None
+
+
+class TSUNAMI_OT_new_study(Button):
+    """Make a study folder with the thesis's design. If this scene has routes, it is the city"""
+
+    bl_idname = "tsunami.new_study"
+    bl_label = "New Study"
+    __annotations__ = {"directory": StringProperty(name="Folder", subtype="DIR_PATH")}
+
+    def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
+        context.window_manager.fileselect_add(self)
+        return {"RUNNING_MODAL"}
+
+    def run(self, context: bpy.types.Context, scene: bpy.types.Scene) -> str:
+        folder = Path(bpy.path.abspath(self.directory))
+        if context.window:
+            context.window.cursor_set("WAIT")
+        new_study(folder, TECHNIQUES, scene if route_objects(scene) else None)
+        study_panel.message = f"Made the study. Open {folder / SCENE_FILE} to run it."
+        return study_panel.message
+
+
+class TSUNAMI_OT_study_check(BetweenSittings):
+    """Check study.toml against the scenes, and list the participants so far"""
+
+    bl_idname = "tsunami.study_check"
+    bl_label = "Check Study"
+
+    def run(self, _context: bpy.types.Context, _scene: bpy.types.Scene) -> None:
+        study = study_session.open_folder()
+        study_panel.message = ""
+        protocol = read_protocol(study)
+        study_panel.message = "\n".join(status(study, protocol, read_grounds(protocol)))
+
+
+class TSUNAMI_OT_study_begin(Dialog, BetweenSittings):
+    """Begin with a new participant, or resume a known one at the trial where they stopped"""
+
+    bl_idname = "tsunami.study_begin"
+    bl_label = "Begin or Resume"
+    __annotations__ = {
+        "participant": ID,
+        "pilot": BoolProperty(
+            name="Pilot Run",
+            description="Mark it, and leave it out of the analysis",
+            options={"SKIP_SAVE"},
+        ),
+        "override": BoolProperty(
+            name="Override Changes",
+            description="Go on though the scene or the protocol has changed. This is logged",
+            options={"SKIP_SAVE"},
+        ),
+    }
+
+    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
+        taken = {each.name.upper() for each in (study_session.open_folder() / logs.REAL).glob("*")}
+        self.participant = next(f"P{i:02}" for i in range(1, 10**6) if f"P{i:02}" not in taken)
+        return super().invoke(context, event)
+
+    def run(self, _context: bpy.types.Context, _scene: bpy.types.Scene) -> str:
+        study_session.begin(self.participant.strip(), pilot=self.pilot, override=self.override)
+        study_panel.message = ""
+        assert study_session.current is not None
+        person = study_session.current.runner.participant
+        return f"{'Resuming' if len(person.headers) > 1 else 'Beginning with'} {person.id}"
+
+
+class TSUNAMI_OT_study_end(InSitting):
+    """Close this participant's log and check their data. They can resume later under the same ID"""
+
+    bl_idname = "tsunami.study_end"
+    bl_label = "End Sitting"
+
+    def run(self, _context: bpy.types.Context, _scene: bpy.types.Scene) -> None:
+        study_session.end()
+
+
+class TSUNAMI_OT_study_pause(InSitting):
+    """Stop all motion and the clock at once. Esc does the same"""
+
+    bl_idname = "tsunami.study_pause"
+    bl_label = "Pause"
+
+    def run(self, _context: bpy.types.Context, _scene: bpy.types.Scene) -> None:
+        self.session.runner.pause()
+
+
+class TSUNAMI_OT_study_resume(InSitting):
+    """Go on with the trial"""
+
+    bl_idname = "tsunami.study_resume"
+    bl_label = "Resume"
+    __annotations__ = {"override": BoolProperty(options={"HIDDEN", "SKIP_SAVE"})}
+
+    def run(self, _context: bpy.types.Context, _scene: bpy.types.Scene) -> None:
+        self.session.resume(override=self.override)
+
+
+class TSUNAMI_OT_study_repeat(InSitting):
+    """Run this trial again from its start. The earlier attempt is kept, and left out"""
+
+    bl_idname = "tsunami.study_repeat"
+    bl_label = "Repeat"
+    __annotations__ = {"last": LAST}
+
+    def run(self, _context: bpy.types.Context, _scene: bpy.types.Scene) -> None:
+        runner = self.session.runner
+        if (attempt := runner.last if self.last else runner.attempt) is None:
+            raise TsunamiError("There is no trial to repeat")
+        runner.repeat(attempt.stop)
+
+
+class TSUNAMI_OT_study_skip(InSitting):
+    """Go on without this trial or questionnaire. Answers can be imported later"""
+
+    bl_idname = "tsunami.study_skip"
+    bl_label = "Skip"
+
+    def run(self, _context: bpy.types.Context, _scene: bpy.types.Scene) -> None:
+        self.session.runner.skip()
+
+
+class TSUNAMI_OT_study_flag(Dialog, InSitting):
+    """Mark this trial as faulty, so that the report leaves it out"""
+
+    bl_idname = "tsunami.study_flag"
+    bl_label = "Flag"
+    __annotations__ = {
+        "last": LAST,
+        "attempt": StringProperty(options={"HIDDEN", "SKIP_SAVE"}),
+        "reason": EnumProperty(name="Reason", items=REASONS),
+        "detail": StringProperty(name="Detail", options={"SKIP_SAVE"}),
+    }
+
+    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
+        self.attempt = self._meant()  # the study goes on while the dialog is open
+        return super().invoke(context, event)
+
+    def run(self, _context: bpy.types.Context, _scene: bpy.types.Scene) -> None:
+        if not (attempt := self.attempt or self._meant()):
+            raise TsunamiError("There is no trial to flag")
+        reason = ", ".join(filter(None, (self.reason, self.detail.strip())))
+        self.session.runner.flag(attempt, reason * (self.reason != "none"))
+
+    def _meant(self) -> str:
+        attempt = self.session.runner.last if self.last else self.session.runner.attempt
+        return attempt.name if attempt else ""
+
+
+class TSUNAMI_OT_study_note(Dialog, InSitting):
+    """Write a note into this participant's log"""
+
+    bl_idname = "tsunami.study_note"
+    bl_label = "Note"
+    __annotations__ = {"text": StringProperty(name="Note", options={"SKIP_SAVE"})}
+
+    def run(self, _context: bpy.types.Context, _scene: bpy.types.Scene) -> None:
+        runner = self.session.runner
+        runner.log.write("note", text=self.text, stop=runner.stop and runner.stop.key)
+
+
+class TSUNAMI_OT_study_dropout(Dialog, BetweenSittings):
+    """Keep a participant's data but leave it out. The next participant inherits their order"""
+
+    bl_idname = "tsunami.study_dropout"
+    bl_label = "Dropout"
+    __annotations__ = {"participant": ID}
+
+    def run(self, _context: bpy.types.Context, _scene: bpy.types.Scene) -> str:
+        folder = logs.folder_of(study_session.open_folder(), self.participant.strip())
+        append(logs.read_participant(folder), "dropout")
+        return f"{folder.name} has dropped out"
+
+
+class TSUNAMI_OT_study_withdraw(Dialog, BetweenSittings):
+    """Delete all of a participant's data for good, and the report that holds it"""
+
+    bl_idname = "tsunami.study_withdraw"
+    bl_label = "Withdraw"
+    confirmation = "Delete Their Data for Good"
+    __annotations__ = {"participant": ID}
+
+    def run(self, _context: bpy.types.Context, _scene: bpy.types.Scene) -> str:
+        logs.withdraw(study_session.open_folder(), self.participant.strip())
+        study_session.verdict = ""
+        study_panel.message = logs.WITHDRAWN
+        return logs.WITHDRAWN
+
+
+CLASSES = (
+    TSUNAMI_OT_new_study,
+    TSUNAMI_OT_study_check,
+    TSUNAMI_OT_study_begin,
+    TSUNAMI_OT_study_end,
+    TSUNAMI_OT_study_pause,
+    TSUNAMI_OT_study_resume,
+    TSUNAMI_OT_study_repeat,
+    TSUNAMI_OT_study_skip,
+    TSUNAMI_OT_study_flag,
+    TSUNAMI_OT_study_note,
+    TSUNAMI_OT_study_dropout,
+    TSUNAMI_OT_study_withdraw,
+)

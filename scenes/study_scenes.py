@@ -1,0 +1,90 @@
+"""A study's folder and its three scenes."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import bpy
+import numpy as np
+
+from ..locomotion.errors import TsunamiError
+from ..locomotion.techniques import technique_named
+from ..study.logs import MAPS
+from ..study.plan import Ground
+from ..study.protocol import DEFAULTS, Protocol
+from ..study.tables import FILE
+from ..study.template import template
+from .city import new_city
+from .collision import snapshot
+from .course import TARGET, marked, read_course, route_objects
+from .grounds import new_accuracy_range, new_training_ground
+from .plan import plan_picture
+from .routes import generate_routes
+
+SCENE_FILE = "scene.blend"
+
+
+def new_study(
+    folder: Path, techniques: Sequence[str], city: bpy.types.Scene | None = None, seed: int = 0
+) -> None:
+    """Write study.toml and scene.blend, with `city` or a new one. The open file is not changed."""
+    for name in techniques:
+        technique_named(name)
+    for name in (FILE, SCENE_FILE):
+        if (folder / name).exists():
+            raise TsunamiError(f"{folder} holds a {name} already. Choose a new folder")
+    if city is not None and not route_objects(city):
+        raise TsunamiError(f'The scene "{city.name}" has no routes. Use Generate Routes first')
+    before = set(bpy.data.user_map())
+    try:
+        training, targets = (
+            bpy.data.scenes.new(DEFAULTS[t]["scene"]) for t in ("training", "accuracy")
+        )
+        new_training_ground(training)
+        new_accuracy_range(targets)
+        # The study draws one target at a time.
+        bpy.data.batch_remove(
+            [o for each in marked(targets, TARGET) for o in (each, *each.children)]
+        )
+        if city is None:
+            city = bpy.data.scenes.new(DEFAULTS["speed"]["scene"])
+            new_city(city, seed)
+            generate_routes(city, seed=seed)
+        scenes = {"training": training.name, "accuracy": targets.name, "speed": city.name}
+        text = template(techniques, scenes, len(route_objects(city)))
+        folder.mkdir(parents=True, exist_ok=True)
+        path = str((folder / SCENE_FILE).absolute())
+        bpy.data.libraries.write(
+            path, {training, targets, city}, path_remap="ABSOLUTE", compress=True
+        )
+        (folder / FILE).write_text(text, encoding="utf-8")
+    except OSError as error:
+        raise TsunamiError(f"Cannot write in {folder}: {error}") from error
+    finally:
+        bpy.data.batch_remove(set(bpy.data.user_map()) - before)
+
+
+def read_grounds(protocol: Protocol) -> dict[str, Ground]:
+    """The scenes that the tasks name, from the open file."""
+    grounds = {}
+    for name, task in protocol.tasks.items():
+        if (scene := bpy.data.scenes.get(task.scene)) is None:
+            raise TsunamiError(f'{FILE}: {name}.scene is "{task.scene}", which {SCENE_FILE} lacks')
+        grounds[task.scene] = Ground(snapshot(scene), read_course(scene))
+    return grounds
+
+
+def keep_map(study: Path, protocol: Protocol, grounds: dict[str, Ground]) -> None:
+    """The city from above, so that the report can draw paths on it without Blender."""
+    if task := protocol.tasks.get("speed"):
+        ground = grounds[task.scene]
+        path = study / MAPS / f"{ground.digest}.npz"
+        if not path.exists():
+            picture, extent = plan_picture(ground.world)
+            try:
+                path.parent.mkdir(exist_ok=True)
+                np.savez_compressed(path.with_suffix(".part.npz"), picture=picture, extent=extent)
+                path.with_suffix(".part.npz").replace(path)
+            except OSError as error:
+                raise TsunamiError(f"Cannot write {path}: {error.strerror}") from error

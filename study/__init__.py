@@ -1,0 +1,1 @@
+"""Protocols, tasks, logs, questionnaires and the report. Nothing here reads Blender's data."""

@@ -1,0 +1,58 @@
+"""The part of study.toml that only the report reads. It may change after the data is in."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from .tables import Table
+
+CORRECTIONS, FLAGGED = ("bonferroni", "holm"), ("exclude", "mean")
+
+
+class Hypothesis(NamedTuple):
+    """Each of `conditions` has a lower or higher `measure` than each of `than`."""
+
+    name: str
+    text: str
+    measure: str  # a column of trials.csv, or a questionnaire's item or score
+    levels: list[str]  # none means every level
+    conditions: list[str]
+    direction: str
+    than: list[str]
+
+
+class Analysis(NamedTuple):
+    correction: str = CORRECTIONS[0]
+    alpha: float = 0.05
+    flagged: str = FLAGGED[0]
+    hypotheses: tuple[Hypothesis, ...] = ()
+
+
+def read_analysis(root: Table) -> Analysis:
+    table = root.table("analysis")
+    analysis = Analysis(
+        table.choice("correction", CORRECTIONS[0], CORRECTIONS),
+        table.number("alpha", 0.05, 1e-6, 0.5),
+        table.choice("flagged", FLAGGED[0], FLAGGED),
+        tuple(_hypothesis(each) for each in root.tables("hypotheses")),
+    )
+    table.finish()
+    return analysis
+
+
+def _hypothesis(table: Table) -> Hypothesis:
+    """One about a condition that was taken out of the study is kept, and reported as untested."""
+    conditions, than = (
+        [name.lower() for name in table.texts(key)] for key in ("conditions", "than")
+    )
+    hypothesis = Hypothesis(
+        table.text("name"),
+        table.text("text"),
+        table.text("measure").lower(),
+        table.texts("levels"),
+        conditions,
+        table.choice("direction", "lower", ("lower", "higher")),
+        than,
+    )
+    table.finish()
+    return hypothesis

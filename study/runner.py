@@ -1,0 +1,287 @@
+"""Leads one participant through a study. The headset and a simulated participant drive it alike."""
+
+from __future__ import annotations
+
+from collections.abc import Generator, Mapping
+from pathlib import Path
+from typing import Any
+
+from ..locomotion.comfort import HAND
+from ..locomotion.controls import Control, Input
+from ..locomotion.errors import TsunamiError
+from ..locomotion.frame import Frame
+from ..locomotion.journal import Journal
+from ..locomotion.player import Player
+from ..locomotion.recording import Recorder
+from ..locomotion.settings import Settings
+from ..locomotion.shapes import Board, Row
+from ..locomotion.technique import Step
+from ..locomotion.techniques import technique_named
+from . import logs
+from .attempt import Attempt
+from .plan import Ground, Stop, lay_out, order_of, seated, stops
+from .protocol import Protocol
+from .sitting import Log, changes
+from .thesis import departures
+from .trials import finished
+
+CONFIRM = Control("Go on", Input.LOWER)
+ADJUST = Control("Change", Input.STICK)
+LINGER = 0.8  # seconds that the place of arrival stays in view
+QUIET = (0.68, 0.74, 0.82, 1.0)
+TITLES = {"training": "Training", "accuracy": "Accuracy", "speed": "Speed"}
+WORST_SICKNESS = 10
+
+Script = Generator[Step, None, None]
+
+
+class Runner:
+    """A guide. The player must be in the world of `scene`. Call `close` at the end."""
+
+    done = False
+
+    def __init__(
+        self, study: Path, protocol: Protocol, grounds: Mapping[str, Ground], identifier: str, *,
+        versions: Mapping[str, str], pilot: bool = False, override: bool = False,
+        simulated: Mapping[str, Any] | None = None,
+    ) -> None:  # fmt: skip
+        """A known ID resumes. `simulated` describes the model, for a simulated participant."""
+        kind = logs.SIMULATED if simulated else logs.REAL
+        layout, others = lay_out(protocol, grounds), logs.participants(study, kind)
+        self.participant = person = logs.read_participant(logs.folder_of(study, identifier, kind))
+        if person.dropped_out:
+            raise TsunamiError(f"{person.id} has dropped out. Give the replacement a new ID")
+        slot, pilot = (
+            (person.slot, person.pilot) if person.headers else (logs.free_slot(others), pilot)
+        )
+        scenes = {name: ground.digest for name, ground in grounds.items()}
+        changed = [] if pilot else changes(others, protocol.digest, scenes)
+        if changed and not override:
+            raise TsunamiError(
+                f"Since the last participant, {' and '.join(changed)} changed. Undo that, or "
+                "override it, which is logged"
+            )
+        self.protocol, self.grounds, self.stops = protocol, grounds, stops(protocol, layout, slot)
+        self._starts = {
+            name: (seated(world, course.start, f'the start of "{name}"'), course.yaw)
+            for name, (world, course) in grounds.items()
+        }
+        header = {
+            "participant": person.id, "sitting": True, "slot": slot, "pilot": pilot,
+            "simulated": bool(simulated), "model": simulated, "versions": dict(versions),
+            "order": order_of(protocol, slot), "stops": [stop.key for stop in self.stops],
+            "protocol_hash": protocol.digest, "scenes": scenes, "protocol": protocol.as_json(),
+            "departures": departures(protocol),
+        }  # fmt: skip
+        self.log = Log(person, header)
+        if changed:
+            self.log.write("override", changed=changed)
+        self.paused = ""  # why
+        self.showing = (
+            ""  # "instructions", "trial", "rating", or nothing that needs the participant
+        )
+        self.attempt: Attempt | None = None
+        self.last: Attempt | None = None  # the one that ended last
+        self._finished = finished(person)
+        self._script: Script | None = None
+        self._running: Stop | None = None  # what the script is about
+        self._briefed: tuple[str, str] | None = None
+        self._recorder: Recorder | None = None
+        self._closing: list[Journal] = []
+        self._board: Any = None
+        self._attempts = 0
+
+    @property
+    def stop(self) -> Stop | None:
+        """None when the participant is through."""
+        return self._running or next((s for s in self.stops if s.key not in self._finished), None)
+
+    @property
+    def scene(self) -> str | None:
+        """Where the present trial is, if this is one."""
+        stop = self.stop
+        return self.protocol.tasks[stop.task].scene if stop and stop.task in TITLES else None
+
+    @property
+    def disk_error(self) -> str:
+        self._closing = [each for each in self._closing if not each.closed]
+        journals = [self.log.journal, *self._closing]
+        journals += [self._recorder.journal] if self._recorder else []
+        return next((each.error for each in journals if each.error), "")
+
+    def step(self, player: Player, frame: Frame) -> Step:
+        self._player, self._frame, stop = player, frame, self.stop
+        if error := self.disk_error:
+            self.pause(f"{error} Nothing is lost: make room or allow writing, then resume.")
+        if self.paused:
+            return self._dialog("Paused", [Row("Please wait for the experimenter.")])[0]
+        if stop is None:
+            return self._dialog("Thank you", [Row("That was all. You can take off the headset.")])[
+                0
+            ]
+        if stop.task == "questionnaire":
+            return self._dialog("Questions", [Row("Please take off the headset.")])[0]
+        if self._script is None:
+            self._script, self._running = self._trial(stop), stop
+        if (step := next(self._script, None)) is None:
+            self._script = self._running = None
+            return self.hold(player, frame)
+        return step
+
+    def hold(self, player: Player, frame: Frame) -> Step:
+        """A dark frame in which nothing happens."""
+        player.pause(frame)
+        return Step(player.user.rig, fade=1)
+
+    def pause(self, why: str = "Paused") -> None:
+        """All motion stops at once, and so does the clock."""
+        if not self.paused:
+            self.paused, self._board = why, None
+            self.log.write("pause", reason=why, attempt=self.attempt and self.attempt.name)
+
+    def resume(self) -> None:
+        if error := self.disk_error:
+            raise TsunamiError(error)
+        if self.paused:
+            self.paused, self._board = "", None
+            self.log.write("resume")
+
+    def repeat(self, stop: Stop) -> None:
+        self.interrupt()
+        self._finished.discard(stop.key)
+        self.log.write("repeat", stop=stop.key)
+
+    def skip(self) -> None:
+        if (stop := self.stop) is None:
+            return
+        if self.attempt:
+            self.attempt.outcome = "skipped"
+            self._end(self.attempt)
+        elif stop.key not in self._finished:
+            self._finished.add(stop.key)
+            self.log.write("skip", stop=stop.key)
+        self.interrupt()
+
+    def flag(self, attempt: str, reason: str) -> None:
+        """An empty reason takes the flag back."""
+        self.log.write("flag", attempt=attempt, reason=reason)
+
+    def answer(self, stop: Stop, answers: Mapping[str, Any]) -> None:
+        self._finished.add(stop.key)
+        self._board = None
+        self.log.write(
+            "answers", stop=stop.key, questionnaire=stop.level, condition=stop.condition,
+            answers=dict(answers),
+        )  # fmt: skip
+
+    def interrupt(self) -> None:
+        """Leave the present trial unfinished. It will begin again."""
+        self._end_recording()
+        self._script = self._running = self.attempt = self._board = None
+        self.showing = ""
+
+    def close(self) -> None:
+        self.interrupt()
+        self.log.write("end", complete=self.stop is None)
+        for journal in (self.log.journal, *self._closing):
+            journal.finish()
+        for journal in (self.log.journal, *self._closing):
+            journal.close()
+
+    def _trial(self, stop: Stop) -> Script:
+        player, task = self._player, self.protocol.tasks[stop.task]
+        condition = self.protocol.condition(stop.condition)
+        player.allow_menu(False)
+        player.change(Settings(**condition.settings))
+        player.place(*self._starts[task.scene])
+        player.use(condition.technique)
+        yield self.hold(player, self._frame)
+        if self._briefed != (stop.condition, stop.task):
+            yield from self._instructions(stop, task.instructions)
+            self._briefed = stop.condition, stop.task
+            player.place(*self._starts[task.scene])
+            yield self.hold(player, self._frame)
+        attempt = self._begin(stop)
+        while attempt.outcome is None:
+            step = attempt.step(self._player, self._frame)
+            if attempt.outcome is not None:
+                self._end(attempt)
+            yield step
+        waited = 0.0
+        while waited < LINGER:
+            waited += self._player.pause(self._frame).elapsed
+            yield Step(self._player.user.rig, fade=max(0, 4 * waited / LINGER - 3))
+        rest = (each for each in self.stops if each.key not in self._finished)
+        more = stop.task == "accuracy" and getattr(next(rest, None), "task", "") == "accuracy"
+        if self.protocol.sickness_rating and not more:
+            yield from self._rating(attempt)
+
+    def _begin(self, stop: Stop) -> Attempt:
+        self._attempts += 1
+        name = f"{self.log.number}-{self._attempts:03}"
+        self.attempt = Attempt(stop, self.protocol.tasks[stop.task], name, self.log.write)
+        path, about = self.participant.folder / f"{name}-input.jsonl", {"scene_name": self.scene}
+        self._recorder = Recorder(
+            self._player, path, patient=True, simulated=self.participant.simulated, **about
+        )
+        fields = stop._asdict()
+        start = self._starts[self.attempt.task.scene][0]
+        self.log.write(
+            "trial_start", attempt=name, stop=stop.key, recording=path.name, start=start, **fields
+        )
+        self.showing = "trial"
+        return self.attempt
+
+    def _end(self, attempt: Attempt) -> None:
+        self.log.write(
+            "trial_end", attempt=attempt.name, stop=attempt.stop.key, **attempt.results()
+        )
+        self._finished.add(attempt.stop.key)
+        self._end_recording()
+        self.attempt, self.last, self.showing, self._board = None, attempt, "", None
+
+    def _end_recording(self) -> None:
+        if self._recorder:
+            self._recorder.finish()
+            self._closing.append(self._recorder.journal)
+            self._recorder = None
+
+    def _instructions(self, stop: Stop, text: str) -> Script:
+        condition = self.protocol.condition(stop.condition)
+        swapped = condition.settings[HAND.key] == "left"
+        controls = technique_named(condition.technique).controls
+        unused = {"Turn"} if condition.settings.get("turn") == "off" else set()
+        rows = [Row(text), Row("")]
+        rows += [Row(c.name(swapped), c.action, QUIET) for c in controls if c.action not in unused]
+        self.showing, self._board = "instructions", None
+        while True:
+            step, seen = self._dialog(
+                f"Method {stop.order}: {TITLES[stop.task]}", rows, "Press A to begin."
+            )
+            yield step
+            if seen.pressed(CONFIRM):
+                return
+
+    def _rating(self, attempt: Attempt) -> Script:
+        rating, self.showing = 0, "rating"
+        question = Row(f"How sick do you feel now? 0 is not at all, and {WORST_SICKNESS} is very.")
+        while True:
+            rows = [question, Row(""), Row("Your answer", f"<  {rating}  >", chosen=True)]
+            step, seen = self._dialog(
+                "How do you feel?", rows, "A stick changes it. Press A to go on."
+            )
+            for side in seen.pressed(ADJUST):
+                push = max(seen.hand(side).stick, key=abs)
+                rating = min(WORST_SICKNESS, max(0, rating + (1 if push > 0 else -1)))
+            if confirmed := seen.pressed(CONFIRM):
+                self.log.write("sickness", attempt=attempt.name, rating=rating)
+            yield step
+            if confirmed:
+                self.showing = ""
+                return
+
+    def _dialog(self, title: str, rows: list[Row], footer: str = "") -> tuple[Step, Frame]:
+        seen = self._player.pause(self._frame)
+        self._board = Board.following(self._board, seen.head)
+        rig = self._player.user.rig
+        return Step(rig, shapes=[Board(rig @ self._board, title, rows, footer)]), seen
