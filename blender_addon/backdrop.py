@@ -67,7 +67,7 @@ def draw_fade(amount: float) -> None:
         gpu.matrix.load_identity()
         gpu.matrix.load_projection_matrix(Matrix())
         # Blending is linear, and this curve makes the darkening look even.
-        draw_plain(_screen(), (0, 0, 0, 1 - (1 - amount) ** 2.2))
+        draw_plain(_screen(), (0, 0, 0, 1 - max(0, 1 - amount) ** 2.2))
 
 
 def draw_vignette(amount: float) -> None:

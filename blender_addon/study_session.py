@@ -119,7 +119,7 @@ def versions() -> dict[str, str]:
 
 def begin(identifier: str, *, pilot: bool, override: bool) -> None:
     """Check everything, and open the participant's log."""
-    global current, verdict  # noqa: PLW0603
+    global current, verdict
     if current is not None:
         raise TsunamiError(f"End the sitting of {current.runner.participant.id} first")
     study = open_folder()

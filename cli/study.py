@@ -9,7 +9,7 @@ from typing import Any
 from ..study import logs
 from ..study.sitting import append, check_folder
 from . import study_answers, study_simulate
-from .blend_file import open_blend, quiet
+from .blend_file import look_over, open_blend, quiet
 from .values import add_technique_option, load_techniques
 
 
@@ -42,17 +42,28 @@ def add_parser(subparsers: Any) -> None:
 
 
 def _new(args: argparse.Namespace) -> int:
-    from ..scenes.study_scenes import SCENE_FILE, new_study
+    import bpy
+
+    from ..scenes.city import new_city
+    from ..scenes.routes import generate_routes
+    from ..scenes.study_scenes import SCENE_FILE, check_new, new_study
     from ..study.thesis import TECHNIQUES
 
     load_techniques(args.technique_file)
     techniques = list(dict.fromkeys(args.techniques or TECHNIQUES))
+    check_new(args.folder, techniques)
     if args.scene:
         with open_blend(args.scene) as scene, quiet():
             new_study(args.folder, techniques, scene)
     else:
         with quiet():
-            new_study(args.folder, techniques, seed=args.seed)
+            bpy.ops.wm.read_factory_settings(use_empty=True)
+            city = bpy.context.scene
+            city.name = "City"
+            new_city(city, args.seed)
+            generate_routes(city, seed=args.seed)
+            look_over(bpy.data.screens, 1000)
+            new_study(args.folder, techniques, city)
     print(f"Made {args.folder}. Edit study.toml, then open {SCENE_FILE} in Blender to run it.")
     return _check(args)
 

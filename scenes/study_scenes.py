@@ -25,18 +25,21 @@ from .routes import generate_routes
 SCENE_FILE = "scene.blend"
 
 
-def new_study(
-    folder: Path, techniques: Sequence[str], city: bpy.types.Scene | None = None, seed: int = 0
-) -> None:
-    """Write study.toml and scene.blend, with `city` or a new one. The open file is not changed."""
+def check_new(folder: Path, techniques: Sequence[str]) -> None:
     for name in techniques:
         technique_named(name)
     for name in (FILE, SCENE_FILE):
         if (folder / name).exists():
             raise TsunamiError(f"{folder} holds a {name} already. Choose a new folder")
+
+
+def new_study(folder: Path, techniques: Sequence[str], city: bpy.types.Scene | None = None) -> None:
+    """Write study.toml, and scene.blend: a copy of the open file, with the scenes it lacks."""
+    check_new(folder, techniques)
     if city is not None and not route_objects(city):
         raise TsunamiError(f'The scene "{city.name}" has no routes. Use Generate Routes first')
-    before = set(bpy.data.user_map())
+    before, window = set(bpy.data.user_map()), bpy.data.window_managers[0].windows[0]
+    shown = window.scene
     try:
         training, targets = (
             bpy.data.scenes.new(DEFAULTS[t]["scene"]) for t in ("training", "accuracy")
@@ -49,19 +52,19 @@ def new_study(
         )
         if city is None:
             city = bpy.data.scenes.new(DEFAULTS["speed"]["scene"])
-            new_city(city, seed)
-            generate_routes(city, seed=seed)
+            new_city(city)
+            generate_routes(city)
         scenes = {"training": training.name, "accuracy": targets.name, "speed": city.name}
         text = template(techniques, scenes, len(route_objects(city)))
         folder.mkdir(parents=True, exist_ok=True)
+        window.scene = city
         path = str((folder / SCENE_FILE).absolute())
-        bpy.data.libraries.write(
-            path, {training, targets, city}, path_remap="ABSOLUTE", compress=True
-        )
+        bpy.ops.wm.save_as_mainfile(filepath=path, copy=True, compress=True)
         (folder / FILE).write_text(text, encoding="utf-8")
-    except OSError as error:
+    except (OSError, RuntimeError) as error:
         raise TsunamiError(f"Cannot write in {folder}: {error}") from error
     finally:
+        window.scene = shown
         bpy.data.batch_remove(set(bpy.data.user_map()) - before)
 
 

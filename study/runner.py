@@ -210,7 +210,7 @@ class Runner:
         waited = 0.0
         while waited < LINGER:
             waited += self._player.pause(self._frame).elapsed
-            yield Step(self._player.user.rig, fade=max(0, 4 * waited / LINGER - 3))
+            yield Step(self._player.user.rig, fade=min(1, max(0, 4 * waited / LINGER - 3)))
         rest = (each for each in self.stops if each.key not in self._finished)
         more = stop.task == "accuracy" and getattr(next(rest, None), "task", "") == "accuracy"
         if self.protocol.sickness_rating and not more:

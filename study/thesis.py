@@ -18,11 +18,11 @@ OUR_CHOICES = {
 ALWAYS = (
     "The city and the other grounds are not the thesis's, and the routes lie elsewhere.",
     "The long target is at 90 m, as in the thesis's results. Its method chapter says 100 m.",
-    "The sizes of targets and checkpoints, the time limits and the markers' look are our choices.",
+    "The sizes of targets and checkpoints, the time limits and the markers are our choices.",
     "The ground past the reach rises as a dimmed cone. In the thesis it stays flat.",
     "The questionnaires cover the thesis's topics in our own words.",
     "Tests use one median a participant, condition and level. The thesis seems to pool trials.",
-    "Flagged trials are left out, unless the analysis replaces them by the mean, as the thesis did.",
+    "Flagged trials are left out, unless the analysis replaces them by the mean, like the thesis.",
 )
 
 

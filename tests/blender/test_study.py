@@ -9,6 +9,7 @@ import pytest
 from blender.driving import world_with
 from blender.studying import GROUND, Sitting, small_study
 
+from tsunami.blender_addon.sounds import chime
 from tsunami.locomotion import journal
 from tsunami.locomotion.controls import Input
 from tsunami.locomotion.errors import TsunamiError
@@ -256,3 +257,9 @@ def test_text_stays_text_in_a_csv(tmp_path):
     assert (tmp_path / "a.csv").read_bytes().decode(
         "utf-8-sig"
     ) == 'a,b,c\r\n\'=1+1,-2.5,"š,""\n"\r\n'
+
+
+def test_a_checkpoint_and_the_finish_sound_different():
+    short, long = (chime(name).data() for name in ("checkpoint", "finish"))
+    assert len(long) > 2 * len(short) > 0
+    assert 0.2 < abs(short).max() <= 0.5

@@ -29,7 +29,7 @@ def study(scene, tmp_path):
 
 def test_a_participant_is_killed_mid_route_resumes_and_finishes(rig, study):
     with pytest.raises(AssertionError, match="crashed"):
-        rig.run("scenarios/study.py", "until_killed", pictures=False, folder=str(study))
+        rig.run("scenarios/study.py", "until_killed", folder=str(study))
     (person,) = logs.participants(study)
     assert len(person.events) >= int((study / "killed").read_text()) - 1
 

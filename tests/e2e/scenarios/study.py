@@ -27,7 +27,8 @@ def _begin(vr, folder):
 def _trial(vr, photo=None):
     runner = _runner(vr)
     vr.headset.aim((0, 1, 0))
-    yield from vr.until(lambda: runner.showing in {"instructions", "trial"}, "a trial")
+    yield from vr.until(lambda: runner.showing or c.problem(vr) or runner.paused, "a trial", 30)
+    assert not (c.problem(vr) or runner.paused), c.problem(vr) or runner.paused
     yield from vr.frames(2)
     if runner.showing == "instructions":
         if photo:
@@ -53,7 +54,8 @@ def until_killed(vr, folder):
     for task in ("training", "accuracy"):
         attempt = yield from _trial(vr)
         assert attempt.stop.task == task
-        yield from _go(vr, attempt.goal)
+        vr.photo(f"study-{task}-flat")
+        yield from _go(vr, attempt.goal, f"study-{task}")
         assert attempt.outcome == "done"
     attempt = yield from _trial(vr)
     assert c.scene(vr).name == "City"
