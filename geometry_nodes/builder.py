@@ -135,7 +135,8 @@ class Graph:
         """Add a node and return its outputs. An input is a Value, a constant, or None to skip."""
         node = self._new(kind)
         for key, setting in props.items():
-            setattr(node, key, setting)
+            if getattr(node, key) != setting:
+                setattr(node, key, setting)
         sockets = [socket for socket in node.inputs if socket.enabled]
         pairs = list(zip(sockets, inputs, strict=False))
         pairs += [(node.inputs[name], given) for name, given in (by_name or {}).items()]
@@ -215,13 +216,15 @@ class Graph:
         for name, value in results.items():
             self.tree.links.new(value.socket, output.inputs[name])
         self.tree.nodes.remove(self._inputs)
+        self.tree.nodes.foreach_set("select", [False] * len(self.tree.nodes))
         if tidy:
             arrange(self.tree)
         return self.tree
 
     def _new(self, kind: str) -> bpy.types.Node:
         node = self.tree.nodes.new(kind)
-        node.parent, node.select = self._frame, False
+        if self._frame is not None:  # every assignment costs an update of the whole tree
+            node.parent = self._frame
         return node
 
     def _port(self, value: Value) -> bpy.types.NodeSocket:

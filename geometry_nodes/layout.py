@@ -22,14 +22,21 @@ def arrange(tree: bpy.types.NodeTree) -> None:
         if node.type in {"GROUP_INPUT", "OBJECT_INFO"}:
             for socket in node.outputs:
                 socket.hide = not socket.is_linked
-        node.width = max(node.width, 45 + 7 * len(node.label))
+    # Unlike an assignment, foreach_set does not make Blender update the whole tree for each node.
+    tree.nodes.foreach_set("width", [max(n.width, 45 + 7 * len(n.label)) for n in tree.nodes])
     links = [(link.from_node, link.to_node) for link in tree.links]
 
-    sizes = {}
+    sizes, places = {}, dict[bpy.types.Node, Pair]()
     for top in (node for node in tree.nodes if node.parent is None):
         members = {node: _size(node) for node in tree.nodes if node.parent == top}
-        sizes[top] = _place(members, links, NODE_GAP) if members else _size(top)
-    _place(sizes, [(a.parent or a, b.parent or b) for a, b in links], FRAME_GAP)
+        sizes[top] = _place(members, links, NODE_GAP, places) if members else _size(top)
+    _place(sizes, [(a.parent or a, b.parent or b) for a, b in links], FRAME_GAP, places)
+    absolute = (
+        own + frame
+        for node in tree.nodes
+        for own, frame in zip(places[node], places.get(node.parent, (0, 0)), strict=True)
+    )
+    tree.nodes.foreach_set("location_absolute", list(absolute))
 
 
 def _size(node: bpy.types.Node) -> Pair:
@@ -49,6 +56,7 @@ def _place(
     sizes: dict[bpy.types.Node, Pair],
     links: Iterable[tuple[bpy.types.Node, bpy.types.Node]],
     gap: Pair,
+    places: dict[bpy.types.Node, Pair],
 ) -> Pair:
     """Put each node just left of its first reader, level with its readers. Returns the extent."""
     readers: dict[bpy.types.Node, list[bpy.types.Node]] = {node: [] for node in sizes}
@@ -77,5 +85,5 @@ def _place(
 
     width = -right - gap[0]
     for node in sizes:
-        node.location = (lefts[node] + width, -tops[node])
+        places[node] = lefts[node] + width, -tops[node]
     return width, max(tops[node] + sizes[node][1] for node in sizes)

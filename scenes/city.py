@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+import uuid
+from contextlib import suppress
+from pathlib import Path
 from typing import NamedTuple
 
 import bpy
 
 from ..geometry_nodes.city import COUNT, VERSION_KEY, city_group
 from ..geometry_nodes.city.inputs import LARGEST, SEEDS, SMALLEST, UNIT, set_inputs
+from ..geometry_nodes.city.plan import NAME
 from ..locomotion.errors import TsunamiError
 from .city_mesh import new_material
 from .daylight import add_daylight, new_sun
@@ -47,6 +51,7 @@ PRESETS = {
     }),
 }
 # fmt: on
+_SPARE = f"tsunami-city-{uuid.uuid4().hex}.blend"  # a reloaded add-on takes another name
 
 
 def new_city(
@@ -59,10 +64,36 @@ def new_city(
         raise TsunamiError(f"A city is {SMALLEST:g} to {LARGEST:g} m across, not {size:g} m")
     city = bpy.data.objects.new("City", bpy.data.meshes.new("City"))
     modifier = city.modifiers.new("City", "NODES")
-    modifier.node_group = city_group(new_material)
+    modifier.node_group = _new_group()
     given = {"Seed": seed % SEEDS, "Size": size, UNIT: scene.unit_settings.scale_length}
     set_inputs(modifier, PRESETS[preset].inputs | given)
     return add_place(scene, "City", [city])
+
+
+def _new_group() -> bpy.types.NodeTree:
+    """Building the nodes takes seconds, so later cities append a spare from Blender's temp folder.
+
+    The groups in the file will not do: the author may have edited them, or their materials.
+    """
+    spare = Path(bpy.app.tempdir, _SPARE)
+    if not spare.exists():
+        group = city_group(new_material)
+        with suppress(OSError):  # the next city is then built like this one
+            bpy.data.libraries.write(str(spare), {group})
+        return group
+    kinds = bpy.data.node_groups, bpy.data.materials
+    before, libraries = {each for kind in kinds for each in kind}, set(bpy.data.libraries)
+    with bpy.data.libraries.load(str(spare)) as (found, wanted):
+        wanted.node_groups = [name for name in found.node_groups if name.split(".")[0] == NAME]
+    # What is appended would name the spare in the saved file, and a copy of it does not.
+    copies = {each: each.copy() for each in [e for kind in kinds for e in kind if e not in before]}
+    group, names = copies[wanted.node_groups[0]], [each.name for each in copies]
+    for each, copy in copies.items():
+        each.user_remap(copy)
+    bpy.data.batch_remove([*copies, *(set(bpy.data.libraries) - libraries)])
+    for copy, name in zip(copies.values(), names, strict=True):
+        copy.name = name
+    return group
 
 
 def add_place(

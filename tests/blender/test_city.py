@@ -1,12 +1,15 @@
 """Generated cities and the two grounds, judged from their triangles."""
 
 import math
+import time
 
 import bpy
 import numpy as np
 import pytest
 from mathutils.bvhtree import BVHTree
 
+from tsunami.blender_addon import activity
+from tsunami.blender_addon.edits import QUIET
 from tsunami.geometry_nodes.city.inputs import INPUTS, OWN, UNIT, set_inputs
 from tsunami.locomotion.errors import TsunamiError
 from tsunami.scenes import snapshot
@@ -205,3 +208,39 @@ def test_targets_lie_at_their_distances_in_different_directions(scene, distances
     assert len({round(math.atan2(x, y), 3) for x, y, _ in targets}) == len(targets)
     for at in targets:
         assert world.cast(np.add(at, (0, 0, 9)), DOWN).location == pytest.approx(at, abs=1e-3)
+
+
+def test_a_later_city_is_appended_whole_and_takes_no_edits_from_the_first(scene):
+    new_city(scene, size=200)
+    digest, groups, materials = snapshot(scene).digest, *map(set, stock())
+    for group in groups:
+        group.nodes.clear()
+    other = bpy.data.scenes.new("Other")
+    new_city(other, size=200)
+    assert snapshot(other).digest == digest
+    assert [len(each) for each in stock()] == [2 * len(groups), 2 * len(materials)]
+    assert not bpy.data.libraries
+    assert not bpy.utils.blend_paths()
+    assert not any(each.library or each.use_fake_user for kind in stock() for each in kind)
+
+
+def stock():
+    return bpy.data.node_groups, bpy.data.materials
+
+
+def test_the_preview_of_a_new_city_loads_once(addon):
+    new_city(addon, size=200)
+    window = bpy.context.window_manager.windows[0]
+    with bpy.context.temp_override(window=window):
+        bpy.ops.tsunami.preview()
+        showing = activity.current.showing
+        while showing.loading:
+            activity.tick(bpy.context)
+        world, end = showing.world, time.monotonic() + 3 * QUIET
+        while time.monotonic() < end:
+            window.view_layer.update()
+            activity.tick(bpy.context)
+            time.sleep(0.02)
+        assert showing.world is world
+        assert not showing.loading
+        activity.stop()
