@@ -15,11 +15,12 @@ from ..steps import Steps
 from .features import BROKEN, Array, Feature, Map
 from .osm import CREDIT
 from .projection import refuse_a_country
-from .tags import BUILDINGS, THEMES, style_of, tidy
+from .tags import BUILDINGS, is_footprint, style_of, tidy
 
 CREDIT_KEYS = ("attribution", "copyright", "license", "licence", "source")
 SAMPLE = 20_000  # features that are enough to tell a country from a city
 _SPACE = re.compile(r"[\s\x1e]*")
+_PACKED = re.compile(r'"([^"]{1,255})"=>"((?:[^"\\]|\\.){0,255})"')  # by GDAL, and so by QGIS
 _BAD = (TypeError, ValueError, KeyError, IndexError, AttributeError, OverflowError, RecursionError)
 
 
@@ -136,14 +137,15 @@ def _note(key: str, value: Any, found: Map) -> None:
 def _add(feature: Any, found: Map) -> None:
     properties = feature.get("properties") or {}
     nested = properties.get("tags")
-    tags = tidy({**properties, **(nested if isinstance(nested, dict) else {})})
+    tags = tidy(dict(_PACKED.findall(str(properties.get("other_tags")))))
+    tags |= tidy({**properties, **(nested if isinstance(nested, dict) else {})})
     if tags.keys() & {"osm_id", "osm_way_id", "@id"}:
         found.credit(CREDIT)
     if len(found.credits) < 20:
         _note("properties", properties, found)
     for paths, area in _shapes(feature.get("geometry", feature)):
         closed = area or all(len(path) > 3 and (path[0] == path[-1]).all() for path in paths)
-        footprint = area and not THEMES & tags.keys()
+        footprint = area and is_footprint(tags)
         style = style_of({**tags, "building": "yes"} if footprint else tags, closed, area)
         if style is None:
             continue

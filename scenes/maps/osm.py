@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from array import array
+from codecs import BOM_UTF8
 from collections.abc import Callable, Iterable, Mapping
 from xml.parsers import expat
 
@@ -14,7 +15,7 @@ from ..steps import Steps
 from .features import BROKEN, CUT_OFF, Array, Feature, Map
 from .projection import refuse_a_country
 from .rings import join, runs
-from .tags import BUILDINGS, Style, style_of, tidy
+from .tags import BUILDINGS, THEMES, Style, style_of, tidy
 
 CREDIT = "© OpenStreetMap contributors, ODbL 1.0, https://www.openstreetmap.org/copyright"
 SAMPLE = 200_000  # nodes that are enough to tell a country from a city
@@ -22,13 +23,14 @@ Attributes = Mapping[str, str]
 
 
 def read_osm(chunks: Iterable[bytes], progress: Callable[[], float]) -> Steps[Map]:
-    reader, parser = _Reader(), expat.ParserCreate()
+    parser = expat.ParserCreate()
+    reader = _Reader(parser)
     parser.StartElementHandler, parser.EndElementHandler = reader.start, reader.end
     parser.EntityDeclHandler = parser.AttlistDeclHandler = _refuse_declarations
     problem = "is not well-formed XML"
     try:
         for number, chunk in enumerate(chunks):
-            parser.Parse(chunk if number else chunk.lstrip(), False)
+            parser.Parse(chunk if number else chunk.removeprefix(BOM_UTF8).lstrip(), False)
             yield 0.8 * progress()
         problem = "is truncated"
         parser.Parse(b"", True)
@@ -61,7 +63,8 @@ def _id(text: str | None) -> int:
 class _Reader:
     """Elements may come in any order, so references are followed only at the end."""
 
-    def __init__(self) -> None:
+    def __init__(self, parser: expat.XMLParserType) -> None:
+        self._parser, self._remark = parser, list[str]()
         self.map = Map(credits=[CREDIT], crs="4326")
         self.node_ids, self.places = array("q", [0]), array("d", [math.nan, math.nan])
         self.ways: dict[int, array[int]] = {}
@@ -89,15 +92,18 @@ class _Reader:
         elif name == "member" and attributes.get("type") == "way":
             self._members.append((_id(attributes.get("ref")), attributes.get("role", "")))
             self._refs = array("q")
+        elif name == "remark":
+            self._parser.CharacterDataHandler = self._remark.append
         elif name == "bounds" and not self._open:
-            box = np.array([_place(attributes, f"{e}lon", f"{e}lat") for e in ("min", "max")])
-            # A file merged from several downloads has several, and none holds it all.
-            if self.map.bounds is not None:
-                box = np.sort(np.vstack([box, self.map.bounds]), axis=0)[[0, -1]]
-            self.map.bounds = box
+            self._bounds(attributes)
 
     def end(self, name: str) -> None:
-        if name == "member" and self._refs and self._members:
+        if name == "remark":  # Overpass ends a download that it gave up on as well-formed XML
+            self._parser.CharacterDataHandler = None
+            remark = " ".join("".join(self._remark).split())
+            if "runtime error" in remark:
+                raise TsunamiError(f"is incomplete, as the server says in it: {remark[:200]}")
+        elif name == "member" and self._refs and self._members:
             self.ways.setdefault(self._members[-1][0], self._refs)
             self._refs = array("q")
         elif name in ("way", "relation"):
@@ -111,7 +117,7 @@ class _Reader:
                     self.styles[number] = style
             elif tags.get("type") == "multipolygon":
                 style = style_of(tags, closed=True, area=True)
-                if style or len(tags) == 1:
+                if style or not THEMES & tags.keys():
                     self.relations[number] = style, self._members
 
     def _root(self, name: str, attributes: Attributes) -> None:
@@ -121,6 +127,13 @@ class _Reader:
         for key in ("copyright", "attribution", "license"):
             if "openstreetmap" not in (text := attributes.get(key, "")).lower():
                 self.map.credit(text)
+
+    def _bounds(self, attributes: Attributes) -> None:
+        box = np.array([_place(attributes, f"{e}lon", f"{e}lat") for e in ("min", "max")])
+        # A file merged from several downloads has several, and none holds it all.
+        if self.map.bounds is not None:
+            box = np.sort(np.vstack([box, self.map.bounds]), axis=0)[[0, -1]]
+        self.map.bounds = box
 
     def _node(self, number: int, place: tuple[float, float]) -> None:
         self.node_ids.append(number)
@@ -141,6 +154,8 @@ class _Reader:
     def finish(self) -> Steps[Map]:
         self._ids, first = np.unique(self.node_ids, return_index=True)
         self._places = np.frombuffer(self.places).reshape(-1, 2)[first]
+        if len(first) > 1 and np.isnan(self._places).all():
+            raise TsunamiError("has no node with a longitude and a latitude in degrees")
         for style, members in self.relations.values():
             self._relation(style, members)
             yield 0.8

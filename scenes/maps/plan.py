@@ -21,6 +21,7 @@ from .tags import BUILDINGS
 
 MARGIN = 15.0  # metres of ground around the city
 OUTSKIRTS = 300.0  # how far roads and parks go on past the buildings, in a file without bounds
+LONGEST_EDGE = 500_000.0  # metres: a longer one leads to a wrong corner, such as (0, 0)
 SMALLEST = 0.05  # square metres
 
 
@@ -69,13 +70,14 @@ def _to_metres(found: Map) -> Steps[Array]:
     reach = np.array([abs(np.concatenate(each.paths)).max() for each in core])
     corners = np.concatenate([path for each in core for path in each.paths])
     strays = {id(each) for each, far in zip(core, reach > WIDEST, strict=True) if far}
-    if len(strays) > max(1, len(core) / 50) or 2 * len(strays) >= len(core):
+    torn = {id(each) for each in found.features if any(map(_is_torn, each.paths))}
+    if len(strays - torn) > max(1, len(core) / 50) or 2 * len(strays) >= len(core):
         raise too_wide(corners)
     kept = []
     for each in found.features:
-        if id(each) in strays:
+        if id(each) in strays and id(each) not in torn:
             found.skipped[STRAY] += 1
-        elif not each.style.width and max(map(area, each.paths)) < SMALLEST:
+        elif id(each) in torn or (not each.style.width and max(map(area, each.paths)) < SMALLEST):
             found.skipped[BROKEN] += 1
         else:
             kept.append(each)
@@ -86,6 +88,10 @@ def _to_metres(found: Map) -> Steps[Array]:
         each.paths = [path - (low + high) / 2 for path in each.paths]
     size: Array = high - low
     return size
+
+
+def _is_torn(path: Array) -> bool:
+    return bool((abs(path[1:] - path[:-1]) > LONGEST_EDGE).any())
 
 
 def _require_features(found: Map) -> None:

@@ -39,7 +39,7 @@ _AREAS = (
     ("square", "place", "square"),
 )
 AREAS = {(key, value): kind for kind, key, values in _AREAS for value in values.split()}
-# A GeoJSON polygon with none of these keys is taken for a footprint.
+# The keys that say what a feature is.
 THEMES = frozenset(
     {"building", "building:part", "highway", "railway", "waterway", "natural", "landuse", "water"}
     | {"leisure", "amenity", "boundary", "place", "man_made", "barrier", "aeroway", "power"}
@@ -79,6 +79,12 @@ def style_of(tags: Mapping[str, str], closed: bool, area: bool = False) -> Style
     if tags.get("man_made") == "pier" and not closed:
         return Style("path", 3.0)
     return next((Style(AREAS[tag]) for tag in tags.items() if tag in AREAS), None)
+
+
+def is_footprint(tags: Mapping[str, str]) -> bool:
+    """For a GeoJSON polygon. A school with a height is the building, and without, its grounds."""
+    themes = THEMES & tags.keys()
+    return not themes or (themes <= {"amenity", "tourism", "historic"} and not heights(tags)[2])
 
 
 def _has(tags: Mapping[str, str], key: str) -> bool:

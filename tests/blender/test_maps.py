@@ -273,3 +273,53 @@ def test_real_cities(scene, name, fewest, most, size):
     sheets = [scene.objects[name].data for name in ("Ground", "Water")]
     covered = sum(face.area * face.normal.z for mesh in sheets for face in mesh.polygons)
     assert covered == pytest.approx(np.prod(np.add(summary.size_m, 30)), rel=3e-5)
+
+
+def test_tags_that_qgis_packs_into_one_column_are_read(load):
+    packed = r'"name"=>"The \"Ark\"","building:levels"=>"7"'
+    load(geojson(({"building": "yes", "height": None, "other_tags": packed}, HOUSE[1])))
+    assert levels(1, 1)[0] == 21
+
+
+def test_a_school_with_a_height_is_a_building_and_its_grounds_are_not(load):
+    school = {"amenity": "school", "height": 15}, box(-10, -10, 10, 10)
+    assert load(geojson(school, ({"amenity": "school"}, box(-30, -30, 30, 30)))).buildings == 1
+    assert levels(1, 2)[0] == 15
+
+
+def test_an_old_multipolygon_with_a_source_keeps_its_courtyard(load):
+    yard = {"source": "survey"}, box(-20, -20, 20, 20), box(-10, -10, 10, 10)
+    load(osm(yard).replace("</way>", '<tag k="building" v="yes"/></way>', 1))
+    assert (levels(1, 2), levels(15, 2)[0]) == ([0], 12)
+
+
+def test_features_with_a_corner_at_zero_are_skipped_and_counted(load):
+    zero = -14.4 * 71_695.8, -50 * 111_229
+    houses = [({"building": "yes"}, box(x, 0, x + 20, 10)) for x in range(0, 300, 30)]
+    torn = [(0, 20), (20, 20), zero, (0, 20)]
+    bad = [({"building": "yes"}, torn)] * 2 + [({"natural": "water"}, torn)]
+    summary = load(geojson(*houses, *bad, ({"highway": "primary"}, torn[:3])))
+    assert (summary.buildings, summary.skipped_because) == (10, {"with broken geometry": 4})
+    assert summary.size_m == pytest.approx((290, 10), abs=0.1)
+
+
+def test_a_blank_line_may_follow_a_byte_order_mark(load):
+    assert load(codecs.BOM_UTF8 + b"\r\n" + osm(HOUSE).encode()).buildings == 1
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (
+            osm(HOUSE, extra="<remark> runtime error: Query timed out </remark>"),
+            "incomplete.*timed",
+        ),
+        (osm(HOUSE).replace('lon="', 'lon="6910'), "in degrees"),
+        (geojson(({"name": "A country"}, box(0, 0, 600_000, 800_000))), "too large an area"),
+    ],
+    ids=["overpass", "projected", "outline"],
+)
+def test_a_file_that_only_looks_sound_is_refused_for_its_cause(load, scene, content, cause):
+    with pytest.raises(TsunamiError, match=cause):
+        load(content)
+    assert not scene.objects
