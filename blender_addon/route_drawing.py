@@ -19,7 +19,7 @@ from ..locomotion.errors import TsunamiError
 from ..locomotion.reach import ReachMap
 from ..scenes.course import TARGET, marked, route_objects
 from ..scenes.start import start_pose
-from . import activity, route_results
+from . import activity, route_results, vr
 
 # Okabe and Ito's colours, which the colour-blind can tell apart.
 COLOURS = (
@@ -63,7 +63,10 @@ def chains(scene: bpy.types.Scene) -> list[Chain]:
 
 def _wanted(context: bpy.types.Context) -> bool:
     """Not while the world may be bent, or a participant may be looking."""
-    return activity.current is None and bool(context.space_data.overlay.show_overlays)
+    space = context.space_data
+    # Blender's own VR session can be mirrored too, and is no activity.
+    mirrored = space.mirror_xr_session and vr.session_running(context)
+    return activity.current is None and bool(space.overlay.show_overlays) and not mirrored
 
 
 def _draw_routes() -> None:

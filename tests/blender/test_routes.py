@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from blender.driving import BOX_FACES
 
-from tsunami.blender_addon import route_drawing, route_results
+from tsunami.blender_addon import activity, route_drawing, route_results, vr
 from tsunami.locomotion.errors import TsunamiError
 from tsunami.scenes import snapshot
 from tsunami.scenes.course import read_course, route_objects
@@ -148,3 +148,27 @@ def test_the_reach_map_is_saved_and_goes_with_its_file(addon, tmp_path):
     assert (contents(), len(bpy.data.images)) == (before, 0)
     bpy.ops.wm.read_homefile(use_empty=True)
     assert route_results.maps == {}
+
+
+@pytest.mark.parametrize(
+    ("overlays", "mirror", "session", "running", "drawn"),
+    [
+        (True, False, False, None, True),
+        (False, False, False, None, False),
+        (True, False, False, activity.Activity(), False),
+        (True, True, True, None, False),
+        (True, True, False, None, True),
+    ],
+)
+def test_routes_and_reach_are_drawn_only_for_the_author(
+    scene, monkeypatch, overlays, mirror, session, running, drawn
+):
+    monkeypatch.setattr(activity, "current", running)
+    monkeypatch.setattr(vr, "session_running", lambda _: session)
+    window = bpy.context.window_manager.windows[0]
+    area = next(area for area in window.screen.areas if area.type == "VIEW_3D")
+    space = area.spaces.active
+    monkeypatch.setattr(space.overlay, "show_overlays", overlays)
+    monkeypatch.setattr(space, "mirror_xr_session", mirror)
+    with bpy.context.temp_override(window=window, area=area):
+        assert route_drawing._wanted(bpy.context) == drawn
