@@ -55,7 +55,7 @@ def _load(key: str, text: str, ends: tuple[str, str] = ("Very low", "Very high")
 TLX = Questionnaire(
     "Workload",
     (
-        _load("mental_demand", "Mental demand: how much thinking and attention did the tasks take?"),
+        _load("mental_demand", "Mental demand: how much thought and care did the tasks take?"),
         _load("physical_demand", "Physical demand: how much bodily work did the tasks take?"),
         _load("temporal_demand", "Temporal demand: how much time pressure did you feel?"),
         _load(

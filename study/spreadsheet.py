@@ -96,7 +96,7 @@ def _split(text: str, separator: str, *, strict: bool = False) -> dict[int, list
     return rows
 
 
-def _evenness(text: str, separator: str) -> tuple[float, int]:
-    """The right separator gives rows as wide as their headers."""
+def _evenness(text: str, separator: str) -> tuple[int, int]:
+    """The right separator gives the most rows as wide as their headers."""
     widths = [len(each) for each in _split(text, separator).values()]
-    return (round(widths.count(widths[0]) / len(widths), 1), widths[0]) if widths else (0, 0)
+    return (widths.count(widths[0]), widths[0]) if widths else (0, 0)

@@ -1,0 +1,82 @@
+"""A participant at the desk, with the real mouse and keyboard."""
+
+import bpy
+import common as c
+
+
+def _desk(vr):
+    return c.module(vr, "blender_addon.answer_form").current
+
+
+def _open(vr):
+    with vr.viewport():
+        bpy.ops.tsunami.study_answer("INVOKE_DEFAULT")
+    yield from vr.frames(3)
+
+
+def _click(vr, action):
+    """`action` is a word, or a question's key and a value."""
+    desk = _desk(vr)
+
+    def named(piece):
+        own = piece.action
+        return (own[0].key, own[1]) if isinstance(own, tuple) else own
+
+    left, bottom, right, top = desk.box(next(p for p in desk.pieces if named(p) == action))
+    x, y = desk.region.x + (left + right) / 2, desk.region.y + (bottom + top) / 2
+    yield from vr.click(round(x), round(y))
+
+
+def _pages(vr, photos):
+    """Photograph some pages, and fill in the rest without the mouse."""
+    desk = _desk(vr)
+    stop = desk.stop
+    while desk.runner.stop == stop:
+        for piece in desk.pieces:
+            if isinstance(piece.action, tuple) and piece.action[0].required:
+                value = piece.action[1]
+                if not isinstance(value, tuple) or value[0] != value[1]:
+                    desk.act(piece.action)
+        if desk.form.draft.page in photos:
+            desk.region.tag_redraw()
+            yield from vr.frames(2)
+            vr.photo_desktop(f"answers-{stop.level}-{desk.form.draft.page}")
+        desk.act("next")
+
+
+def answering(vr, folder):
+    bpy.ops.wm.open_mainfile(filepath=f"{folder}/scene.blend", load_ui=False)
+    yield from vr.frames(2)
+    areas = len(bpy.context.window_manager.windows[0].screen.areas)
+    with vr.viewport():
+        bpy.ops.tsunami.study_begin(participant="P01")
+    yield from _open(vr)
+    yield from _click(vr, ("adult", True))
+    yield from _click(vr, "next")
+    assert _desk(vr).stop.level == "consent"
+    vr.photo_desktop("answers-consent")
+    yield from _click(vr, ("consent", True))
+    yield from _click(vr, "next")
+
+    yield from _click(vr, ("age", None))
+    yield from vr.key("3", "x", "BackSpace", "4", "Tab", "A", "eacute")
+    yield from vr.click(8, 8)
+    yield from vr.key("Escape")
+    assert _desk(vr) is None
+    assert len(bpy.context.window_manager.windows[0].screen.areas) == areas
+    yield from _open(vr)
+    for photos in ({0}, {0}, {0}, {0}, {0}):
+        yield from _pages(vr, photos)
+    yield from _click(vr, "close")
+    assert _desk(vr) is None
+    assert len(bpy.context.window_manager.windows[0].screen.areas) == areas
+    bpy.ops.tsunami.study_end()
+
+    with vr.viewport():
+        bpy.ops.tsunami.study_begin(participant="P02")
+    yield from _open(vr)
+    yield from _click(vr, "decline")
+    vr.photo_desktop("answers-declined")
+    bpy.ops.wm.read_homefile()
+    yield from vr.frames(2)
+    assert _desk(vr) is None
