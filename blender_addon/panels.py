@@ -32,20 +32,30 @@ class Panel(bpy.types.Panel):
     bl_space_type = "VIEW_3D"
     bl_region_type = "UI"
     bl_category = "Tsunami"
+    bl_order = 1
+    in_a_study = False  # a running study locks everything else away
+
+    @classmethod
+    def poll(cls, _context: bpy.types.Context) -> bool:
+        return cls.in_a_study or not roaming.leader
 
 
 class TSUNAMI_PT_main(Panel):
     bl_label = "Tsunami"
+    bl_order = 0
+    in_a_study = True
 
     def draw(self, context: bpy.types.Context) -> None:
         layout, scene = self.layout, source_of(context.scene)
-        layout.operator("tsunami.new_city", icon="HOME")
+        if not roaming.leader:
+            layout.operator("tsunami.new_city", icon="HOME")
         row = layout.row()
         row.scale_y = 1.6
         if vr.session_running(context):
             row.operator("tsunami.vr_stop", icon="PAUSE", depress=True)
-            layout.prop(scene.tsunami, "use_in_vr")
-            layout.prop(context.space_data, "mirror_xr_session", text="Show Headset's View")
+            if not roaming.leader:
+                layout.prop(scene.tsunami, "use_in_vr")
+                layout.prop(context.space_data, "mirror_xr_session", text="Show Headset's View")
         else:
             row.operator("tsunami.vr_start", icon="PLAY")
             layout.operator("tsunami.try_at_desk", icon="MOUSE_MOVE")
@@ -87,9 +97,6 @@ class TSUNAMI_PT_technique(Panel):
     def draw(self, context: bpy.types.Context) -> None:
         layout, group = self.layout, source_of(context.scene).tsunami
         technique = TECHNIQUES.get(group.technique)
-        if roaming.leader:
-            paragraph(context, layout, "Locked: the study sets the technique.")
-            return
         row = layout.row(align=True)
         row.menu("TSUNAMI_MT_technique", text=technique.label if technique else group.technique)
         row.menu("TSUNAMI_MT_presets", text="", icon="PRESET")
@@ -118,6 +125,7 @@ class TSUNAMI_PT_technique(Panel):
 
 class TSUNAMI_PT_drawing(Panel):
     bl_label = "Speed"
+    in_a_study = True
 
     def draw(self, context: bpy.types.Context) -> None:
         layout = self.layout
@@ -133,7 +141,8 @@ class TSUNAMI_PT_drawing(Panel):
             pair(column, "Frame rate", f"{rate:.0f} Hz")
             pair(column, "Tsunami's share", f"{1000 * ours:.1f} ms, {ours * rate:.0%}")
         checking = loop is not None and isinstance(loop.guide, HeadsetCheck)
-        layout.operator("tsunami.headset_check", icon="CHECKMARK", depress=checking)
+        if not roaming.leader:
+            layout.operator("tsunami.headset_check", icon="CHECKMARK", depress=checking)
         if check_report.last:
             box = layout.box()
             paragraph(context, box, check_report.last)

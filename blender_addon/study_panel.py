@@ -27,7 +27,7 @@ class TSUNAMI_PT_study(Panel):
 
 class TSUNAMI_PT_experimenter(Panel):
     bl_label = "Study"
-    bl_order = -1
+    bl_order = 0
 
     @classmethod
     def poll(cls, _context: bpy.types.Context) -> bool:
@@ -82,7 +82,7 @@ class TSUNAMI_PT_experimenter(Panel):
         row = layout.row()
         row.scale_y = 1.6
         if roaming.running() is None:
-            row.operator("tsunami.vr_start", icon="PLAY")
+            row.label(text="Start VR to go on")
         elif runner.paused:
             text = "Override and Resume" if session.edited else "Resume"
             row.operator("tsunami.study_resume", text=text, icon="PLAY").override = bool(

@@ -6,7 +6,7 @@ import hashlib
 import json
 import math
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from ..locomotion.bend import Point
@@ -73,11 +73,28 @@ def lay_out(protocol: Protocol, grounds: Mapping[str, Ground]) -> Layout:
         if not found:
             lack = {"training": "exit", "accuracy": "targets", "speed": "routes"}[name]
             raise TsunamiError(f'{FILE}: {name}.scene is "{task.scene}", which has no {lack}')
+        if name == "speed":
+            _check_time(protocol, task, max(_length(course.start, points) for _, points in found))
         layout[name] = [
             (level, tuple(seated(world, point, f"{name} {level}") for point in points))
             for level, points in found
         ]
     return layout
+
+
+def _length(start: Point, points: Sequence[Point]) -> float:
+    return sum(map(math.dist, (start, *points), points))
+
+
+def _check_time(protocol: Protocol, task: Task, metres: float) -> None:
+    """Nobody should be sent on a route that they cannot finish."""
+    for condition in protocol.conditions:
+        speed = condition.settings.get("walk_speed", condition.settings.get("top_speed", math.inf))
+        if (seconds := metres / float(speed)) > task.time_limit:
+            raise TsunamiError(
+                f"{FILE}: speed.time_limit is {task.time_limit:g} s, but {condition.name} needs "
+                f"{seconds:.0f} s for {metres:.0f} m even in straight lines"
+            )
 
 
 def seated(world: World, point: Point, what: str) -> Point:

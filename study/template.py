@@ -35,6 +35,7 @@ def template(techniques: Sequence[str], scenes: Mapping[str, str], routes: int) 
     """`scenes` names the scene of each task."""
     conditions = [thesis_condition(name) for name in techniques]
     tasks = {name: {**DEFAULTS[name], "scene": scenes[name]} for name in TASKS}
+    tasks["speed"]["time_limit"] *= 3 if "walk" in techniques else 1
     plain = {name: Task(instructions="", **values) for name, values in tasks.items()}
     protocol = Protocol("", conditions, plain, DEFAULT_SCHEDULE, {}, False, "auto")
     lines = [

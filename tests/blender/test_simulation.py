@@ -137,5 +137,6 @@ def test_flyers_and_walkers_get_past_a_wall(tmp_path, technique):
 def test_someone_walled_in_runs_out_of_time(tmp_path, technique):
     walls = [((at, -5, 0), (at + 1, 5, 500)) for at in (-5, 4)]
     room = ground(*walls, *(((-5, at, 0), (5, at + 1, 500)) for at in (-5, 4)))
-    person = run(tmp_path, [technique], "speed", "time_limit = 5", on=room)
+    brisk = "walk_speed = 25" * (technique == "walk")  # or the limit is refused as too short
+    person = run(tmp_path, [technique], "speed", "time_limit = 5", on=room, settings=brisk)
     assert column(person, "excluded") == ["time limit"]

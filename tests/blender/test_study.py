@@ -263,3 +263,10 @@ def test_a_checkpoint_and_the_finish_sound_different():
     short, long = (chime(name).data() for name in ("checkpoint", "finish"))
     assert len(long) > 2 * len(short) > 0
     assert 0.2 < abs(short).max() <= 0.5
+
+
+def test_a_route_that_cannot_be_finished_in_time_is_refused(tmp_path):
+    with pytest.raises(TsunamiError, match=r"speed.time_limit is 60 s, but walk needs 90 s"):
+        Sitting(
+            small_study(tmp_path, ("time_limit = 1800", "time_limit = 60"), techniques=["walk"])
+        )

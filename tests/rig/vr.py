@@ -99,6 +99,9 @@ class VR:
 
     def key(self, *keys):
         """Press keys over whatever the mouse is on, by xdotool's names: "n", "ctrl+z", "Return"."""
+        if self.headset:  # Monado's window takes the keyboard, and there is no window manager
+            screen.xdotool("search", "--onlyvisible", "--class", "Blender", "windowfocus")
+            yield from self.frames(2)
         for key in keys:
             yield from self._input("key", key)
 

@@ -90,7 +90,7 @@ def marker(vr):
 def hold(vr, side=1):
     """Hold the trigger until the world is fully up."""
     (vr.headset.left, vr.headset.right)[side].trigger = 1.0
-    yield from vr.until(lambda: loop(vr).player.technique.held_for > 0.55 and loop(vr).step.shapes,
+    yield from vr.until(lambda: (aim := loop(vr).player.technique).side is not None and aim.held_for > 0.55,
                         "the bend")  # fmt: skip
     yield from vr.frames(2)
 

@@ -83,7 +83,12 @@ def resumed(vr, folder):
     before = attempt.seconds, c.feet(vr)
     yield from c.tap(vr, vr.headset.right, "b")
     assert (attempt.seconds, (c.feet(vr) - before[1]).length < 0.01) == (before[0], True)
+    with vr.viewport():
+        bpy.context.space_data.mirror_xr_session = True
+    yield from vr.frames(3)
     vr.photo_desktop("study-panel")
+    with vr.viewport():
+        bpy.context.space_data.mirror_xr_session = False
     bpy.ops.tsunami.study_resume()
     bpy.ops.tsunami.study_note(text="<b>fine</b>")
     yield from vr.frames(2)
