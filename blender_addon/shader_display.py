@@ -14,11 +14,11 @@ import numpy as np
 from mathutils import Matrix
 
 from ..locomotion.bend import Bend
+from ..locomotion.steps import Steps
 from ..scenes.culling import Tiles
 from ..scenes.cut import serves
 from ..scenes.patches import TOP_LEVEL, Patches, patch_steps, pattern
 from ..scenes.sheets import Sheet
-from ..scenes.steps import Steps
 from . import programs
 from .backdrop import band_strength
 from .look import Look

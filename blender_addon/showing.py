@@ -9,13 +9,13 @@ import bpy
 
 from ..locomotion.bend import Bend
 from ..locomotion.errors import TsunamiError
+from ..locomotion.steps import Steps, between
 from ..locomotion.world import World
 from ..scenes.collision import snapshot_steps
 from ..scenes.picture import Part, read_parts
 from ..scenes.sheets import sheet_steps
 from ..scenes.stage import Stage
 from ..scenes.stage_scene import EmptyStage, rescue_additions, source_of
-from ..scenes.steps import Steps, between
 from ..scenes.survey import survey
 from .edits import Edits
 from .look import NODES, Look, Way, choose

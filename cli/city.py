@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import argparse
-import hashlib
 import io
 import json
 import re
@@ -13,7 +12,8 @@ from typing import Any
 
 from ..locomotion.errors import TsunamiError
 from .blend_file import look_over, quiet
-from .values import move, number, scratch_folder
+from .outputs import check_replaceable, publish
+from .values import number, scratch_folder
 
 GROUNDS = ("training_ground", "accuracy_range")
 LARGEST_SEED = 2**31 - 1
@@ -42,7 +42,7 @@ def run(args: argparse.Namespace) -> int:
         raise TsunamiError(f"--out must end in .blend, not {str(out)!r}")
     if args.source:
         _refuse_options(args, ("preset", "seed", "size"), "--from")
-    _check_nothing_is_lost(out)
+    check_replaceable(out)
     with quiet(), redirect_stdout(io.StringIO()):
         import bpy
 
@@ -51,18 +51,14 @@ def run(args: argparse.Namespace) -> int:
         summary = _import(scene, args.source) if args.source else _generate(scene, args)
         look_over(bpy.data.screens, max(100, *summary.size_m))
         with scratch_folder(out.parent) as folder:
-            written, record = Path(folder, "city.blend"), Path(folder, "record")
+            written = Path(folder, "city.blend")
             try:
                 bpy.ops.wm.save_as_mainfile(
                     filepath=str(written.absolute()), copy=True, compress=True
                 )
             except RuntimeError as error:
                 raise TsunamiError(f"Cannot write {out}: {error}") from error
-            # The old checksum stays, in case the file cannot be replaced.
-            sums = [*_check_nothing_is_lost(out), _checksum(written)]
-            record.write_text("\n".join(sums) + "\n", encoding="utf-8")
-            move(record, _record(out))
-            move(written, out)
+            publish(written, out)
     if args.json:
         print(json.dumps({"version": 1, **summary._asdict()}, indent=2))
     else:
@@ -122,28 +118,3 @@ def _refuse_options(args: argparse.Namespace, options: tuple[str, ...], other: s
     for option in options:
         if getattr(args, option) is not None:
             raise TsunamiError(f"--{option} has no meaning with {other}")
-
-
-def _check_nothing_is_lost(out: Path) -> list[str]:
-    """Gives the checksum of the file that will be replaced, if there is one."""
-    try:
-        if not out.exists():
-            return []
-        record, checksum = _record(out), _checksum(out)
-        if record.exists() and checksum in record.read_text("utf-8", "replace").split():
-            return [checksum]
-    except OSError as error:
-        raise TsunamiError(f"Cannot read {error.filename}: {error.strerror}") from error
-    raise TsunamiError(
-        f"{out} is not as this command wrote it, so it is left alone. "
-        "Move it, or choose another --out"
-    )
-
-
-def _record(out: Path) -> Path:
-    return out.with_name(f".{out.name}.tsunami-v1.sha256")
-
-
-def _checksum(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()

@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 import argparse
-import hashlib
 import math
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from ..locomotion.errors import TsunamiError
 from .blend_file import look_over, quiet
-from .values import move, picture_size, scratch_folder
+from .outputs import check_replaceable, publish
+from .values import picture_size, scratch_folder
 
 if TYPE_CHECKING:
     from ..locomotion.technique import Step
@@ -18,7 +17,6 @@ if TYPE_CHECKING:
     from ..locomotion.world import World
 
 FILES = ("demo.blend", "flat.png", "bent.png")
-RECORD = ".tsunami-demo-v1.sha256"  # checksums of what the demo wrote: it replaces nothing else
 TARGET = (100.0, 173.2, 0.0)  # a side street 200 m away, which buildings hide in the flat city
 HAND = (0.12, 0.42, 1.5)  # in tracking space
 RATE = 72  # frames a second, as on a Quest 2
@@ -42,7 +40,8 @@ def add_parser(subparsers: Any) -> None:
 
 def run(args: argparse.Namespace) -> int:
     size = picture_size(args.size)
-    _check_nothing_is_lost(args.out)
+    for file in FILES:
+        check_replaceable(args.out / file)
     import bpy
 
     from ..scenes import snapshot
@@ -63,12 +62,8 @@ def run(args: argparse.Namespace) -> int:
         print("Rendering two pictures...")
         with quiet():
             _render(scene, trip, folder, size)
-        _check_nothing_is_lost(args.out)
-        # The old lines stay, in case a later file cannot be replaced.
-        lines = {*_recorded(args.out), *(_checksum(folder / file) for file in FILES)}
-        (folder / RECORD).write_text("\n".join(sorted(lines)) + "\n", encoding="utf-8")
-        for file in (RECORD, *FILES):
-            move(folder / file, args.out / file)
+        for file in FILES:
+            publish(folder / file, args.out / file)
     print(f"Wrote {', '.join(FILES)} in {args.out}")
     return 0
 
@@ -122,25 +117,3 @@ def _render(scene: Any, trip: Trip, folder: Path, size: tuple[int, int]) -> None
 
 def _place(point: Any) -> str:
     return f"({', '.join(f'{each:z.2f}' for each in point)})"
-
-
-def _check_nothing_is_lost(out: Path) -> None:
-    try:
-        for path in (out / file for file in FILES):
-            if path.exists() and _checksum(path) not in _recorded(out):
-                raise TsunamiError(
-                    f"{path} is not as the demo wrote it, so it is left alone. "
-                    "Move it, or choose another --out folder"
-                )
-    except OSError as error:
-        raise TsunamiError(f"Cannot read {error.filename}: {error.strerror}") from error
-
-
-def _checksum(path: Path) -> str:
-    with path.open("rb") as file:
-        return f"{hashlib.file_digest(file, 'sha256').hexdigest()}  {path.name}"
-
-
-def _recorded(out: Path) -> list[str]:
-    record = out / RECORD
-    return record.read_text("utf-8", "replace").splitlines() if record.exists() else []

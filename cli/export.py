@@ -34,8 +34,8 @@ def run(args: argparse.Namespace) -> int:
 
     with quiet():  # importing bpy prints a line where OCIO is set
         from ..blender_addon.properties import read_settings
+        from ..locomotion.steps import finish
         from ..scenes.export import default_edge, export_steps
-        from ..scenes.steps import finish
 
         load_techniques(args.technique_file)
         with open_blend(args.file) as scene:

@@ -76,8 +76,8 @@ def _write_path(target: Path, rows: list[Any]) -> None:
 def _write_camera(target: Path, scene: Any, recording: Path) -> None:
     import bpy
 
+    from ..locomotion.steps import finish
     from ..scenes.playback import playback_steps
-    from ..scenes.steps import finish
 
     bpy.context.window.scene = finish(playback_steps(scene, recording))
     with scratch_folder(target.parent) as folder, quiet():

@@ -13,8 +13,9 @@ from .assembly import TreeMaker, assemble
 from .bend import Point
 from .parts import Part, Vector, tree_from_lists
 from .solids import Content, Hit, Solid, Surface
+from .steps import finish
 
-__all__ = ["Content", "Hit", "Solid", "Surface", "World", "finish"]
+__all__ = ["Content", "Hit", "Solid", "Surface", "World"]
 
 # Given an infinite distance, Blender's trees report a triangle that was missed as a very far hit.
 _FAR = 1e12
@@ -88,16 +89,6 @@ class World:
     def digest(self) -> str:
         """A hex hash of the solid geometry and its marks."""
         return _solids.digest(self._solids)
-
-
-def finish(steps: Generator[float, None, World]) -> World:
-    """Runs a build to its end."""
-    while True:
-        try:
-            next(steps)
-        except StopIteration as end:
-            world: World = end.value
-            return world
 
 
 def _dot(a: Vector, b: Vector) -> float:

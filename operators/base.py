@@ -9,8 +9,8 @@ from typing import Any, cast
 import bpy
 
 from ..locomotion.errors import TsunamiError
+from ..locomotion.steps import Steps, T
 from ..scenes.stage_scene import source_of
-from ..scenes.steps import Steps, T
 
 Work = Generator[float, None, str]  # yields progress from 0 to 1, and returns a report
 SLICE = 0.1  # seconds of work between two redraws

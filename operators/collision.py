@@ -12,6 +12,7 @@ from ..blender_addon import panels
 from ..blender_addon.properties import read_settings
 from ..locomotion.errors import TsunamiError
 from ..locomotion.picking import trace
+from ..locomotion.steps import finish
 from ..locomotion.techniques.tsunami import full_bend
 from ..locomotion.teleport import REACH, SLOPE_LIMIT, judged
 from ..scenes.collision import snapshot_steps
@@ -19,7 +20,6 @@ from ..scenes.marks import SURFACE_KEY
 from ..scenes.ray_markers import clear_ray, show_ray
 from ..scenes.stage_scene import is_staged
 from ..scenes.start import on_ground
-from ..scenes.steps import finish
 from ..scenes.survey import Source, survey
 from .base import Button, LongButton, Work
 

@@ -15,13 +15,13 @@ from ..locomotion.aiming import teleport_kind
 from ..locomotion.checks import Problem, check_steps
 from ..locomotion.errors import TsunamiError
 from ..locomotion.reach import reach_steps, vantage
+from ..locomotion.steps import between
 from ..scenes.collision import snapshot_steps
 from ..scenes.course import CHECKPOINT, ROUTE_KEY, marked, read_course, route_objects
 from ..scenes.marks import MARKER_KEY
 from ..scenes.reach_files import write_reach
 from ..scenes.routes import add_checkpoint, add_target, generate_steps, unused_route_name
 from ..scenes.stage_scene import is_staged
-from ..scenes.steps import between
 from ..scenes.survey import survey
 from .base import Button, FileButton, LongButton, Work
 

@@ -11,7 +11,8 @@ from mathutils.bvhtree import BVHTree
 
 from ..locomotion.errors import TsunamiError
 from ..locomotion.solids import Triangles, Vertices
-from ..locomotion.world import Solid, World, finish
+from ..locomotion.steps import finish
+from ..locomotion.world import Solid, World
 from .survey import Source, positions, survey
 
 

@@ -15,8 +15,8 @@ from numpy.typing import NDArray
 
 from ..locomotion.bend import Bend
 from ..locomotion.errors import TsunamiError
+from ..locomotion.steps import BATCH, Steps, batches
 from .picture import Indices, Singles
-from .steps import BATCH, Steps, batches
 
 ANGLE = math.radians(0.1)  # how far an edge may stray, as seen from the origin
 SQUEEZE_ANGLE = math.radians(0.3)  # the same for squeezed heights, which mostly slide along a wall

@@ -14,6 +14,7 @@ import bpy
 from ..locomotion.bend import Point
 from ..locomotion.errors import TsunamiError
 from ..locomotion.settings import Settings
+from ..locomotion.steps import Steps, between
 from ..locomotion.techniques import technique_named
 from ..locomotion.techniques.tsunami import full_bend
 from ..locomotion.teleport import SLOPE_LIMIT
@@ -24,7 +25,6 @@ from .export_glb import glb_steps, read_content, read_nodes
 from .export_notes import AXES, UNITS, check_course, check_notes, course_notes, settings_notes
 from .maps.scene import ATTRIBUTION_KEY
 from .start import on_ground
-from .steps import Steps, between
 from .survey import Source, survey
 
 FORMAT, VERSION = "tsunami-export", 1

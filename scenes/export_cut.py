@@ -8,9 +8,9 @@ import numpy as np
 
 from ..locomotion.bend import Bend
 from ..locomotion.errors import TsunamiError
+from ..locomotion.steps import Steps
 from .cut import CUT_LIMIT, Cut, Pieces, children_of, halve, joined
 from .picture import Indices, Singles
-from .steps import Steps
 
 GAP = 0.1  # metres that level ground may float above the exact bowl
 SHORTEST_EDGE, LONGEST_EDGE = 0.1, 1000.0  # metres: the limits of what may be asked for

@@ -14,13 +14,13 @@ import bpy
 
 from ..geometry_nodes.driven import FLAT_NORMAL
 from ..locomotion.errors import TsunamiError
+from ..locomotion.steps import Steps, between
 from .cut import CUT_LIMIT
 from .export_cut import even_cut_steps
 from .marks import SURFACE_KEY
 from .merge import TRIANGLE_LIMIT, merge_steps
 from .picture import Part, read_parts
 from .stage_mesh import write_steps
-from .steps import Steps, between
 from .survey import Source
 
 DRAWN_KEY = "tsunami_drawn"

@@ -8,9 +8,9 @@ from __future__ import annotations
 import numpy as np
 from numpy.typing import NDArray
 
+from ..locomotion.steps import Steps, batches
 from ..locomotion.vectors import BVHTree
 from .picture import Indices, Singles
-from .steps import Steps, batches
 
 THINNEST, THICKEST = 0.002, 0.3  # metres between layers
 LEVEL = 0.7  # the least upward share of a layer's normal

@@ -12,8 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..locomotion.errors import TsunamiError
+from ..locomotion.steps import BATCH, Steps, batches
 from .picture import Indices, Part, Singles
-from .steps import BATCH, Steps, batches
 
 TRIANGLE_LIMIT = 3_000_000
 NAMED_LAYERS = 7  # Blender draws at most 8 UV maps, and one may be needed for ACTIVE

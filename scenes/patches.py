@@ -12,10 +12,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..locomotion.bend import Bend
+from ..locomotion.steps import Steps, batches
 from .cut import ANGLE, NEAREST, SLACK
 from .picture import Indices, Singles
 from .sheets import NEXT, Sheet, boxes, runs
-from .steps import Steps, batches
 
 TOP_LEVEL = 7
 SECTORS = 12  # around the origin. The bend keeps directions, so the view takes a run of them.

@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..locomotion.plan import Extent, Plan, plan_steps
+from ..locomotion.steps import finish
 from ..locomotion.world import World
 from .collision import snapshot
-from .steps import finish
 
 Pixels = NDArray[np.uint8]
 

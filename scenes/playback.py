@@ -15,12 +15,12 @@ from ..locomotion.bend import Bend
 from ..locomotion.errors import TsunamiError
 from ..locomotion.recording import Moment, replay
 from ..locomotion.shapes import Line, Marker
+from ..locomotion.steps import Steps, between
 from ..locomotion.vectors import Vector
 from .collision import snapshot_steps
 from .cut import serves
 from .picture import read_parts
 from .stage import Stage
-from .steps import Steps, between
 from .survey import survey
 
 FPS, FIELD_OF_VIEW = 30, math.radians(100)

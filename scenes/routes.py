@@ -8,12 +8,12 @@ import bpy
 from mathutils import Vector
 
 from ..locomotion.routes import LEGS, route_steps
+from ..locomotion.steps import Steps, between, finish
 from ..locomotion.teleport import SLOPE_LIMIT
 from .collision import snapshot_steps
 from .course import CHECKPOINT, ORDER_KEY, ROUTE_KEY, TARGET, marked, route_objects
 from .marks import MARKER_KEY
 from .start import new_start, on_ground, start_object, start_pose
-from .steps import Steps, between, finish
 from .survey import survey
 
 GENERATED_KEY = "tsunami_generated"  # on a checkpoint: what it was like when it was generated

@@ -12,8 +12,8 @@ from typing import Any
 
 import numpy as np
 
+from ..locomotion.steps import Steps, batches, between, finish
 from .picture import Indices, Part, Singles
-from .steps import Steps, batches, between, finish
 from .vertex_table import COLOUR, NORMAL, POSITION, SLICE, WIDTH, Colouring, Piece, pieces
 
 SHEET = 1_000_000  # triangles; with them, a vertex's number fits in a float

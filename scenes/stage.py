@@ -11,6 +11,7 @@ import numpy as np
 
 from ..geometry_nodes import Drive, drive
 from ..locomotion import Bend
+from ..locomotion.steps import Steps, between, finish
 from ..locomotion.vectors import UP
 from .cut import cut_steps, serves
 from .layers import headroom_steps
@@ -19,7 +20,6 @@ from .picture import Part, Singles
 from .stage_materials import attributes_for, pinned
 from .stage_mesh import write_steps
 from .stage_scene import NAME, STAGE_KEY, EmptyStage
-from .steps import Steps, between, finish
 
 
 class _Ready(NamedTuple):

@@ -9,10 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..geometry_nodes.driven import FLAT_NORMAL
+from ..locomotion.steps import Steps, batches
 from .cut import Cut
 from .merge import Merged
 from .picture import Singles
-from .steps import Steps, batches
 
 
 def write_steps(mesh: bpy.types.Mesh, merged: Merged, cut: Cut, unit: float) -> Steps[None]:

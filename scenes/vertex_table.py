@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 import bpy
 import numpy as np
 
+from ..locomotion.steps import batches
 from .picture import Indices, Part, Singles
-from .steps import batches
 
 # A vertex is three texels: position and finish, normal and u, colour and v.
 WIDTH = 12

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import bpy
 
-from ..steps import finish
+from ...locomotion.steps import finish
 from .plan import plan_city
 from .scene import Summary, add_city
 

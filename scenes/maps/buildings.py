@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..steps import Steps
+from ...locomotion.steps import Steps
 from .faces import Faces, lifted
 from .features import Array, Feature
 from .heights import STOREY

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from ...locomotion.errors import TsunamiError
-from ..steps import Steps
+from ...locomotion.steps import Steps
 from .features import BROKEN, Array, Feature, Map
 from .osm import CREDIT
 from .projection import refuse_a_country

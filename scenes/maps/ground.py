@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..steps import Steps
+from ...locomotion.steps import Steps
 from .faces import Faces, lifted
 from .features import Array, Feature
 from .overlay import Shape, tiles

@@ -11,7 +11,7 @@ from xml.parsers import expat
 import numpy as np
 
 from ...locomotion.errors import TsunamiError
-from ..steps import Steps
+from ...locomotion.steps import Steps
 from .features import BROKEN, CUT_OFF, Array, Feature, Map
 from .projection import refuse_a_country
 from .rings import join, runs

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...locomotion.errors import TsunamiError
-from ..steps import Steps, between
+from ...locomotion.steps import Steps, between
 from .buildings import building_faces, solids_of
 from .faces import Mesh, weld
 from .features import BROKEN, STRAY, Array, Map

@@ -8,7 +8,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from ..steps import batches
+from ...locomotion.steps import batches
 from .features import Array
 
 

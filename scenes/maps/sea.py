@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..steps import batches
+from ...locomotion.steps import batches
 from .features import Array
 from .overlay import Shape
 from .rings import distances

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from ...locomotion.errors import TsunamiError
-from ..steps import Steps
+from ...locomotion.steps import Steps
 from .features import Map
 from .geojson import read_geojson
 from .osm import read_osm

@@ -7,11 +7,11 @@ import pytest
 
 from tsunami.locomotion import Bend
 from tsunami.locomotion.errors import TsunamiError
+from tsunami.locomotion.steps import finish
 from tsunami.locomotion.vectors import BVHTree
 from tsunami.scenes import cut as cutting
 from tsunami.scenes.cut import cut_steps, serves
 from tsunami.scenes.layers import headroom_steps
-from tsunami.scenes.steps import finish
 
 FEET = (31.0, -17.0, 0.0)
 BENDS = {

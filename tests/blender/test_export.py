@@ -12,9 +12,9 @@ from export_scene import furnish, glb_content
 from tsunami.locomotion import Bend
 from tsunami.locomotion.errors import TsunamiError
 from tsunami.locomotion.settings import Settings
+from tsunami.locomotion.steps import finish
 from tsunami.scenes import snapshot
 from tsunami.scenes.export import default_edge, export_steps
-from tsunami.scenes.steps import finish
 
 
 def export(scene, folder, edge=None, **values):

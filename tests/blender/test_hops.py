@@ -11,8 +11,8 @@ from tsunami.locomotion.frame import Hand
 from tsunami.locomotion.hops import fewest_teleports, find_way, next_hop
 from tsunami.locomotion.reach import reach_steps
 from tsunami.locomotion.settings import Settings
+from tsunami.locomotion.steps import finish
 from tsunami.locomotion.vectors import Pose
-from tsunami.scenes.steps import finish
 
 HOME = (0, 0, 0)
 WALL = ((-60, 100, 0), (60, 110, 40))

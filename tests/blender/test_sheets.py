@@ -10,13 +10,13 @@ from mathutils import Matrix, Vector
 from tsunami.blender_addon import look, shader_display
 from tsunami.blender_addon.shader_display import ShaderDisplay
 from tsunami.locomotion import Bend
+from tsunami.locomotion.steps import finish
 from tsunami.scenes import merge
 from tsunami.scenes.culling import Tiles
 from tsunami.scenes.cut import ANGLE
 from tsunami.scenes.patches import patch_steps
 from tsunami.scenes.picture import Part
 from tsunami.scenes.sheets import LONGEST_EDGE, sheet_steps
-from tsunami.scenes.steps import finish
 from tsunami.scenes.vertex_table import Colouring
 
 

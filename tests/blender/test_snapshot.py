@@ -6,7 +6,8 @@ import pytest
 
 from tsunami.locomotion import assembly
 from tsunami.locomotion.errors import TsunamiError
-from tsunami.locomotion.world import Surface, finish
+from tsunami.locomotion.steps import finish
+from tsunami.locomotion.world import Surface
 from tsunami.scenes import snapshot, snapshot_steps
 from tsunami.scenes.picture import read_parts
 from tsunami.scenes.survey import MARKER_KEY, SURFACE_KEY, TRIANGLE_LIMIT, survey

@@ -67,7 +67,7 @@ def test_it_replaces_only_its_own_unchanged_files(demo, scene, tmp_path, capsys)
     bpy.ops.wm.save_mainfile()
     before = {path: path.read_bytes() for path in out.iterdir()}
     assert main(command) == 1
-    assert "demo.blend is not as the demo wrote it" in capsys.readouterr().err
+    assert "demo.blend is not as this command wrote it" in capsys.readouterr().err
     assert {path: path.read_bytes() for path in out.iterdir()} == before
 
 

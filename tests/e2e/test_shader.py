@@ -1,5 +1,11 @@
 """What the shader really draws, on both of Blender's graphics backends."""
 
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
 import pytest
 
 
@@ -23,3 +29,22 @@ def test_the_headset_check(rig):
     result = rig.run("scenarios/crowd.py", "headset_check").value
     for line in ("Floor: +0.03 m", "Buttons: all 12 work", "dropped, bending", "Runtime: Monado"):
         assert line in result
+
+
+def test_the_shader_and_the_overlay_draw_on_the_wheel():
+    tests = Path(__file__).resolve().parents[1]
+    done = subprocess.run(
+        [sys.executable, tests / "e2e" / "scenarios" / "on_the_wheel.py"],
+        env={**os.environ, "PYTHONPATH": str(tests)},
+        capture_output=True,
+        text=True,
+        timeout=200,
+        check=False,
+    )
+    if "There is a context" not in done.stdout and "Traceback" not in done.stderr:
+        pytest.skip("the bpy wheel finds no graphics context; on Linux it needs EGL")
+    assert "FIGURES" in done.stdout, done.stderr
+    figures = json.loads(done.stdout.partition("FIGURES")[2])
+    assert figures["degrees"] < 0.2
+    assert figures["bowl"] > 0.6
+    assert figures["green"] > 5e-4

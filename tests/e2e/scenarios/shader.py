@@ -17,7 +17,7 @@ def _display(vr, shading=None):
     sources = c.module(vr, "scenes.survey").survey(bpy.context.scene)
     parts = c.module(vr, "scenes.picture").read_parts(sources)
     steps = c.module(vr, "scenes.sheets").sheet_steps(parts, look.colouring)
-    sheets = c.module(vr, "scenes.steps").finish(steps)
+    sheets = c.module(vr, "locomotion.steps").finish(steps)
     return c.module(vr, "blender_addon.shader_display").ShaderDisplay(sheets, look, dim=False)
 
 
