@@ -56,6 +56,8 @@ class Form:
         blocks = [
             self._lines(each, "quiet") for each in questionnaire.introduction.split("\n") if each
         ]
+        for block in blocks[-1:]:
+            block[-1] = block[-1]._replace(height=LINE + APART / 2)
         blocks += [self._question(each) for each in questionnaire.questions]
         pages: list[list[Strip]] = [[]]
         y = TOP

@@ -88,7 +88,8 @@ def problem(question: Question, answer: Any, conditions: Sequence[str]) -> str:
         whole = isinstance(answer, list) and sorted(answer) == sorted(conditions)
         return "Please give each method a place of its own." * (not whole)
     if not isinstance(answer, int | float) or not question.low <= answer <= question.high:
-        return f"Please give a number {span}."
+        named = f", or one of: {'; '.join(question.options)}" * bool(question.options)
+        return f"Please give a number {span}{named}."
     if kind != "number" and answer not in points(question):
         return f"Please give a number {span}, in steps of {question.step:g}."
     return ""

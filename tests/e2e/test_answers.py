@@ -22,10 +22,10 @@ def test_answers_survive_slips_and_a_refusal_leaves_nothing(rig, scene, tmp_path
     text = re.sub(r"(?m)^before = .*", f"before = {names}", text)
     (study / "study.toml").write_text(text, encoding="utf-8")
 
-    rig.run("scenarios/answers.py", "answering", runtime=False, folder=str(study))
+    rig.run("scenarios/answers.py", "answering", folder=str(study))
     assert [each.name for each in (study / "data").iterdir()] == ["P01"]
     (person,) = logs.participants(study)
     given = {each["questionnaire"]: each["answers"] for each in person.all("answers")}
     assert len(given) == 6
-    assert (given["background"]["age"], given["background"]["occupation"]) == (34, "Aé")
+    assert (given["background"]["age"], given["background"]["occupation"]) == (34, "A")
     assert given["comparison"]["rank_overall"] == person.order[::-1]

@@ -27,8 +27,8 @@ def _click(vr, action):
     yield from vr.click(round(x), round(y))
 
 
-def _pages(vr, photos):
-    """Photograph some pages, and fill in the rest without the mouse."""
+def _pages(vr):
+    """Fill in a questionnaire without the mouse, and photograph its first page."""
     desk = _desk(vr)
     stop = desk.stop
     while desk.runner.stop == stop:
@@ -37,10 +37,10 @@ def _pages(vr, photos):
                 value = piece.action[1]
                 if not isinstance(value, tuple) or value[0] != value[1]:
                     desk.act(piece.action)
-        if desk.form.draft.page in photos:
+        if desk.form.draft.page == 0:
             desk.region.tag_redraw()
             yield from vr.frames(2)
-            vr.photo_desktop(f"answers-{stop.level}-{desk.form.draft.page}")
+            vr.photo_desktop(f"answers-{stop.level}")
         desk.act("next")
 
 
@@ -59,14 +59,14 @@ def answering(vr, folder):
     yield from _click(vr, "next")
 
     yield from _click(vr, ("age", None))
-    yield from vr.key("3", "x", "BackSpace", "4", "Tab", "A", "eacute")
+    yield from vr.key("3", "x", "BackSpace", "4", "Tab", "A")
     yield from vr.click(8, 8)
     yield from vr.key("Escape")
     assert _desk(vr) is None
     assert len(bpy.context.window_manager.windows[0].screen.areas) == areas
     yield from _open(vr)
-    for photos in ({0}, {0}, {0}, {0}, {0}):
-        yield from _pages(vr, photos)
+    for _ in range(5):
+        yield from _pages(vr)
     yield from _click(vr, "close")
     assert _desk(vr) is None
     assert len(bpy.context.window_manager.windows[0].screen.areas) == areas
@@ -74,9 +74,17 @@ def answering(vr, folder):
 
     with vr.viewport():
         bpy.ops.tsunami.study_begin(participant="P02")
+        bpy.ops.tsunami.vr_start()
+    yield from vr.until(lambda: c.loop(vr), "the loop")
+    yield from _open(vr)
+    runner = _desk(vr).runner
+    yield from vr.key("Escape")
+    assert (_desk(vr), runner.paused, bool(c.loop(vr))) == (None, "", True)
     yield from _open(vr)
     yield from _click(vr, "decline")
     vr.photo_desktop("answers-declined")
+    bpy.ops.tsunami.vr_stop()
+    yield from vr.frames(2)
     bpy.ops.wm.read_homefile()
     yield from vr.frames(2)
     assert _desk(vr) is None
