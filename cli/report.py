@@ -1,7 +1,42 @@
-"""Command."""
+"""`tsunami report`: a study's tables, tests, figures and page. It needs no Blender."""
 
+import argparse
+from pathlib import Path
 from typing import Any
+
+from ..study.analysis import CORRECTIONS, FLAGGED
 
 
 def add_parser(subparsers: Any) -> None:
-    pass
+    summary = "analyse a study, and write its tables, figures and report.html"
+    parser = subparsers.add_parser("report", help=summary, description=summary)
+    add = parser.add_argument
+    add("source", type=Path, metavar="DIR", help="a study's folder, or a trials.csv alone")
+    add("--out", type=Path, required=True, metavar="OUT", help="the folder to write in")
+    for option, choices, text in (
+        ("--correction", CORRECTIONS, "for the pairs of one measure and level"),
+        ("--flagged", FLAGGED, "leave flagged trials out, or replace them by the mean"),
+    ):
+        default = f"(default: as in study.toml, or {choices[0]})"
+        add(option, type=str.lower, choices=choices, help=f"{text} {default}")
+    parser.set_defaults(run=run)
+
+
+def run(args: argparse.Namespace) -> int:
+    from ..report.data import read_data
+
+    data = read_data(args.source)  # before the slow imports, so that a mistake is reported at once
+    data.analysis = data.analysis._replace(
+        correction=args.correction or data.analysis.correction,
+        flagged=args.flagged or data.analysis.flagged,
+    )
+
+    from ..report.conduct import analysed, balance_of
+    from ..report.writing import write_report
+
+    page = write_report(data, args.out)
+    excluded = sum(bool(row["excluded"]) for row in data.trials)
+    who = "Simulated participants" if data.simulated else "Participants"
+    print(f"{who}: {len(analysed(data))}. Trials: {len(data.trials)}, {excluded} of them excluded.")
+    print(balance_of(data), f"Wrote {page}", sep="\n")
+    return 0

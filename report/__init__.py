@@ -1,0 +1,1 @@
+"""A study's statistics, figures and page. It needs no Blender."""

@@ -1,0 +1,178 @@
+"""Lays out the report: which figure and which tables go where."""
+
+from __future__ import annotations
+
+import re
+import warnings
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from itertools import cycle
+from pathlib import Path
+from typing import NamedTuple
+
+import jinja2
+import matplotlib.style
+from matplotlib.figure import Figure
+
+from ..study.logs import Entry
+from . import conduct, figures, inference
+from .data import Data
+from .hypotheses import judge
+from .measures import Measure, label_of
+from .paths import route_figures
+
+PAGE = "report.html"
+POINTS = "Each point is one participant's median. Boxes span the quartiles."
+
+
+class Block(NamedTuple):
+    title: str
+    measures: Sequence[Measure] = ()
+    file: str = ""
+    caption: str = ""
+
+
+class Layout:
+    """`files` collects the figures as SVG."""
+
+    def __init__(self, data: Data) -> None:
+        self.data = data
+        self.colours = dict(zip(data.conditions, cycle(figures.PALETTE)))
+        self.files: dict[str, str] = {}
+
+    def save(self, name: str, figure: Figure) -> str:
+        stem = re.sub(r"[^a-z0-9_]+", "-", name.lower())[:60].strip("-")
+        file = f"{stem}.svg" if f"{stem}.svg" not in self.files else f"{stem}-{len(self.files)}.svg"
+        self.files[file] = figures.svg(figure, file, simulated=self.data.simulated)
+        return file
+
+    def boxes(self, title: str, name: str, measures: list[Measure], caption: str) -> Block:
+        values = {v for each in measures for c in each.table for v in each.values(c)}
+        if len(values) == 1 and any(each.table.size > 1 for each in measures):
+            text = f"Every value is {_number(values.pop())}, so there is nothing to compare."
+            return Block(title, measures, caption=text)
+        file = self.save(name, figures.boxes(measures, self.colours))
+        return Block(title, measures, file, caption)
+
+    def task(self, task: str, measures: list[Measure]) -> list[Block]:
+        groups = _grouped((each for each in measures if each.kind == task), lambda m: m.name)
+        return [
+            self.boxes(label_of(name), f"{task}-{name}", own, POINTS)
+            for name, own in groups.items()
+        ]
+
+    def paths(self) -> list[Block]:
+        blocks = []
+        for route, mapped, figure in route_figures(self.data, self.colours):
+            caption = "S is the start, numbers are checkpoints, and dots are landings. Axes are in metres."
+            caption += " The city's map was not found in the study's folder." * (not mapped)
+            blocks.append(Block(f"Route {route}", (), self.save(f"paths-{route}", figure), caption))
+        return blocks
+
+    def questionnaires(self, measures: list[Measure]) -> list[Block]:
+        blocks = []
+        asked = (each for each in measures if each.kind not in {"accuracy", "speed", "sickness"})
+        for name, own in _grouped(asked, lambda each: each.level).items():
+            title, kinds = label_of(name), _grouped(own, _picture_of)
+            if shown := kinds["ranking"]:
+                file = self.save(f"{name}-rankings", figures.ranking_scores(shown, self.colours))
+                caption = (
+                    f"First place is worth {len(self.colours)} points and last place 1. "
+                    "The tables give ranks, where 1 is best."
+                )
+                blocks.append(Block(f"{title}: rankings", shown, file, caption))
+            if shown := kinds["range"]:
+                file = self.save(f"{name}-by-range", figures.first_places(shown, self.colours))
+                caption = "How many ranked each condition first. The tables give ranks."
+                blocks.append(Block(f"{title}: preference by range", shown, file, caption))
+            if shown := kinds["agreement"]:
+                texts = [self.data.question(name, m.name).get("text", m.label) for m in shown]
+                file = self.save(f"{name}-agreement", figures.agreement(shown, texts))
+                caption = "Numbers count participants. In the tables, 4 is strong agreement."
+                blocks.append(Block(f"{title}: agreement", shown, file, caption))
+            if shown := kinds["score"] or kinds["scale"]:
+                caption = "Each point is one participant. Boxes span the quartiles."
+                caption += "".join(_wording(m, self.data.question(name, m.name)) for m in shown)
+                blocks.append(self.boxes(f"{title}: scores", f"{name}-scores", shown, caption))
+            if kinds["score"] and kinds["scale"]:
+                blocks.append(Block(f"{title}: single items", kinds["scale"]))
+        return blocks + self.task("sickness", measures)
+
+
+def render(data: Data, measures: list[Measure]) -> dict[str, str]:
+    """The page and its figures, by file name."""
+    layout = Layout(data)
+    with matplotlib.style.context(["default", figures.STYLE]), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph")  # the reader's own fonts draw the text
+        sections = {
+            "Accuracy": layout.task("accuracy", measures),
+            "Speed": layout.task("speed", measures),
+            "Paths": layout.paths(),
+            "Questionnaires": layout.questionnaires(measures),
+        }
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(Path(__file__).parent), autoescape=True,
+        undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True,
+    )  # fmt: skip
+    environment.filters |= {"number": _number, "p": _p, "fixed": _fixed}
+    environment.filters["spaced"] = lambda name: name.replace("_", " ")
+    headers, analysis = data.headers, data.analysis
+    page = environment.get_template("page.jinja").render(
+        data=data, analysis=analysis, mark=figures.signature(PAGE), colours=layout.colours,
+        sections={name: blocks for name, blocks in sections.items() if blocks},
+        drawings={name: _inline(text) for name, text in layout.files.items()},
+        verdicts=[judge(each, measures, analysis.alpha) for each in analysis.hypotheses],
+        analysed=conduct.analysed(data), balance=conduct.balance_of(data),
+        listings=conduct.listings(data), other_answers=conduct.other_answers(data),
+        free_text=conduct.free_text(data),
+        departures=list(dict.fromkeys(line for each in headers for line in each["departures"])),
+        days=sorted(each["started"][:10] for each in headers if each["sitting"]),
+        versions=sorted({f"{k} {v}" for each in headers for k, v in each["versions"].items()}),
+        protocols=list({each["protocol_hash"]: each["protocol"] for each in headers}.items()),
+        median=inference.median, mean=inference.mean, scipy=inference.SCIPY,
+    )  # fmt: skip
+    return {**layout.files, PAGE: page}
+
+
+def _grouped(items: Iterable[Measure], key: Callable[[Measure], str]) -> dict[str, list[Measure]]:
+    groups = defaultdict(list)
+    for each in items:
+        groups[key(each)].append(each)
+    return groups
+
+
+def _picture_of(measure: Measure) -> str:
+    if measure.kind == "ranking" and measure.name.endswith("_range"):
+        return "range"
+    return "scale" if measure.kind == "number" else measure.kind
+
+
+def _wording(measure: Measure, question: Entry) -> str:
+    """Says which way a scale runs."""
+    if not question:
+        return ""
+    text, ends = f" {measure.label}: “{question['text']}”", question["options"]
+    if ends:
+        text += f" {question['low']:g} is “{ends[0]}” and {question['high']:g} is “{ends[-1]}”."
+    return text
+
+
+def _inline(svg: str) -> str:
+    """Without what would clash in a page: the prologue, a style for `*`, and the groups' IDs."""
+    svg = re.sub(r"<(metadata|style)\b.*?</\1>", "", svg[svg.index("<svg") :], flags=re.DOTALL)
+    return re.sub(r'<g id="[^"]*"', "<g", svg)
+
+
+def _number(value: float | None) -> str:
+    if value is None:
+        return ""
+    decimals = 0 if abs(value) >= 1000 or value % 1 == 0 else 1 if abs(value) >= 10 else 2
+    return _fixed(value, decimals)
+
+
+def _fixed(value: float | None, decimals: int = 2) -> str:
+    return "" if value is None else f"{value:z.{decimals}f}".replace("-", "\N{MINUS SIGN}")
+
+
+def _p(value: float | None) -> str:
+    return "<\N{NO-BREAK SPACE}0.0001" if value is not None and value < 1e-4 else _fixed(value, 4)
