@@ -4,16 +4,20 @@ from __future__ import annotations
 
 import csv
 import io
-import json
+import locale
 import math
 import re
 import unicodedata
 from pathlib import Path
 from typing import NamedTuple
 
+import charset_normalizer  # Blender ships it
+
 from ..locomotion.errors import TsunamiError
 
 LARGEST_FILE = 20_000_000  # bytes
+# Excel's plain "CSV" is in the code page of the PC that saved it.
+ENCODINGS = ["utf_8", "utf_16", locale.getencoding(), "cp1252"]
 SEPARATORS = "\t;,|"
 PLAIN = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?", re.IGNORECASE)
 GROUPED = re.compile(r"[+-]?\d{1,3}([.,' ])\d{3}(\1\d{3})*((?!\1)[.,]\d+)?")
@@ -76,10 +80,11 @@ def read_sheet(path: Path) -> Sheet:
 def _text(data: bytes) -> str:
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise ValueError("it is a workbook or a zip file. Save it as CSV, or unpack it")
-    try:
-        return data.decode(json.detect_encoding(data))
-    except UnicodeDecodeError:  # Excel's plain "CSV" on Windows
-        return data.decode("cp1252")
+    readings = charset_normalizer.from_bytes(data, cp_isolation=ENCODINGS, threshold=math.inf)
+    if not readings:
+        raise ValueError("it is not text. Save it as CSV UTF-8")
+    # Its own ranking takes UTF-8 with many symbols for something else.
+    return str(min(readings, key=lambda each: each.encoding != "utf_8"))
 
 
 def _split(text: str, separator: str, *, strict: bool = False) -> dict[int, list[str]]:
