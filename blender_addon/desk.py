@@ -12,7 +12,7 @@ from ..locomotion.desk import Desk, hints
 from ..locomotion.errors import TsunamiError
 from ..locomotion.techniques import technique_named
 from ..scenes.start import start_pose
-from . import activity
+from . import activity, roaming
 from .borrowed import Borrowed
 from .daylight import daylight_for, unload_daylight, wants_sky
 from .look import Look
@@ -133,6 +133,8 @@ class DeskLoop(Roaming):
 def start(context: bpy.types.Context) -> None:
     if bpy.app.background or context.area is None or context.area.type != "VIEW_3D":
         raise TsunamiError("Try at Desk starts from a 3D Viewport")
+    if roaming.leader and not roaming.leader.allows_desk:
+        raise TsunamiError("Only a pilot run may be done at the desk")
     activity.stop()
     technique_named(context.scene.tsunami.technique)
     activity.start(DeskLoop(context))

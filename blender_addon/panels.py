@@ -58,7 +58,8 @@ class TSUNAMI_PT_main(Panel):
                 layout.prop(context.space_data, "mirror_xr_session", text="Show Headset's View")
         else:
             row.operator("tsunami.vr_start", icon="PLAY")
-            layout.operator("tsunami.try_at_desk", icon="MOUSE_MOVE")
+            if not roaming.leader or roaming.leader.allows_desk:
+                layout.operator("tsunami.try_at_desk", icon="MOUSE_MOVE")
             if not scene.tsunami.use_in_vr:
                 layout.prop(scene.tsunami, "use_in_vr")
         if activity.current and activity.current.showing.loading:

@@ -28,7 +28,11 @@ from .showing import Showing
 
 
 class Leader(Guide, Protocol):
+    allows_desk: bool
+
     def stop_motion(self) -> None: ...
+
+    def interrupt(self) -> None: ...
 
 
 last_recording: Path | None = None
@@ -101,6 +105,8 @@ class Roaming(activity.Activity):
 
     def follow_window(self, window: bpy.types.Window) -> None:
         """Go to whichever scene the window now shows."""
+        if leader:
+            leader.interrupt()
         self.showing.close()
         self.showing = self.showing.for_window(window)
         self._start, self._new_settings = start_pose(self.showing.scene), True

@@ -72,7 +72,11 @@ class TSUNAMI_PT_experimenter(Panel):
         if stop is not None and stop.task != "questionnaire":
             self._draw_controls(context, session)
         if runner.last is not None:
-            _draw_last(layout.box(), runner.last)
+            _draw_last(layout, runner.last)
+        row = layout.row(align=True)
+        row.enabled = bool(runner.past)
+        row.operator("tsunami.study_repeat", icon="LOOP_BACK")
+        row.operator("tsunami.study_flag", icon="BOOKMARKS")
         row = layout.row(align=True)
         row.operator("tsunami.study_note", icon="GREASEPENCIL")
         row.operator("tsunami.study_end", text="Take a Break" if stop else "Finish", icon="QUIT")
@@ -93,10 +97,6 @@ class TSUNAMI_PT_experimenter(Panel):
             paragraph(context, box, runner.paused)
         else:
             row.operator("tsunami.study_pause", text="Pause (Esc)", icon="PAUSE")
-        row = layout.row(align=True)
-        row.enabled = runner.attempt is not None
-        row.operator("tsunami.study_repeat").last = False
-        row.operator("tsunami.study_flag").last = False
         layout.operator("tsunami.study_skip")
         if vr.running():
             layout.prop(context.space_data, "mirror_xr_session", text="Show Participant's View")
@@ -134,9 +134,6 @@ def _draw_last(layout: bpy.types.UILayout, attempt: Attempt) -> None:
     error = attempt.error_m
     result = f"{attempt.seconds:.1f} s" if error is None else f"{error:.2f} m off"
     pair(layout, "Last trial", result if attempt.outcome == "done" else str(attempt.outcome))
-    row = layout.row(align=True)
-    row.operator("tsunami.study_repeat").last = True
-    row.operator("tsunami.study_flag").last = True
 
 
 register, unregister = bpy.utils.register_classes_factory(

@@ -18,15 +18,21 @@ from ..study.protocol import read_protocol
 from ..study.runner import Runner
 from ..study.tables import FILE
 from ..study.trials import gaps
-from . import activity, roaming, showing, sounds
+from . import activity, roaming, showing, sounds, vr
 from .check_report import addon_version
+from .daylight import FILE as DAYLIGHT
 from .frame_meter import redraw_panels
+from .look import Way
 from .xr_view import session_settings
 
-SHADING = (
-    "type", "light", "color_type", "show_cavity", "show_shadows", "show_xray",
-    "show_backface_culling", "show_specular_highlight", "studio_light",
-)  # fmt: skip
+PLAIN = dict.fromkeys(("show_cavity", "show_shadows", "show_xray", "show_backface_culling"), False)
+SHADINGS: dict[str, dict[str, Any]] = {
+    "material_colours": {"type": "SOLID", "color_type": "MATERIAL"},
+    "object_colours": {"type": "SOLID", "color_type": "OBJECT"},
+    "vertex_colours": {"type": "SOLID", "color_type": "VERTEX"},
+    "textures": {"type": "SOLID", "color_type": "TEXTURE"},
+    "material_preview": {"type": "MATERIAL"},
+}
 
 
 class Session:
@@ -37,7 +43,8 @@ class Session:
         self.edited = ""  # the scene that no longer is what it was
         self._player: Player | None = None
         self._allowed = {name: ground.world.digest for name, ground in runner.grounds.items()}
-        self._shading: dict[str, Any] = {}
+        self._way: Way | None = None
+        self.allows_desk = runner.participant.pilot
         self._status: object = None
 
     def step(self, player: Player, frame: Frame) -> Step:
@@ -48,7 +55,7 @@ class Session:
         if player is not self._player:  # VR was stopped and started
             self._player = player
             runner.interrupt()
-        self._lock_shading()
+        self._lock_drawing(loop.showing.way)
         name, window = runner.scene, loop.showing.window
         if name and window and loop.showing.scene.name != name:
             if name not in bpy.data.scenes:
@@ -71,6 +78,9 @@ class Session:
             redraw_panels()
         return step
 
+    def interrupt(self) -> None:
+        self.runner.interrupt()
+
     def stop_motion(self) -> None:
         self.runner.pause("Stopped with Esc")
         redraw_panels()
@@ -85,12 +95,18 @@ class Session:
             self.edited = ""
         self.runner.resume()
 
-    def _lock_shading(self) -> None:
-        shading = session_settings().shading
-        self._shading = self._shading or {key: getattr(shading, key) for key in SHADING}
-        for key, value in self._shading.items():
-            if getattr(shading, key) != value and (key, value) != ("studio_light", "Default"):
+    def _lock_drawing(self, way: Way | None) -> None:
+        """Whatever the experimenter's viewport shows, every participant gets the same picture."""
+        shading, wanted = session_settings().shading, SHADINGS[self.runner.protocol.shading]
+        if wanted["type"] == "SOLID":
+            light = DAYLIGHT.name if shading.studio_light == DAYLIGHT.name else "Default"
+            wanted = {**wanted, **PLAIN, "light": "STUDIO", "studio_light": light}
+        for key, value in wanted.items():
+            if getattr(shading, key) != value:
                 setattr(shading, key, value)
+        if way and way != self._way:
+            self._way = way
+            self.runner.log.write("drawing", way=way.kind, flat_too=way.flat_too)
 
 
 current: Session | None = None
@@ -124,7 +140,7 @@ def begin(identifier: str, *, pilot: bool, override: bool) -> None:
         raise TsunamiError(f"End the sitting of {current.runner.participant.id} first")
     study = open_folder()
     protocol = read_protocol(study)
-    if activity.current and not roaming.running():
+    if activity.current and not vr.running():
         activity.stop()
     grounds = read_grounds(protocol)
     keep_map(study, protocol, grounds)

@@ -22,7 +22,7 @@ LONGEST_LINE = 4_000_000  # bytes
 class Journal:
     """A new file: an existing one is never opened. While `error` is set, lines wait in memory.
 
-    A `patient` journal leaves even the opening to its thread, and so raises nothing at first.
+    A `patient` journal leaves even the opening to its thread, in a folder that exists already.
     """
 
     def __init__(self, path: Path, *, patient: bool = False) -> None:
@@ -31,6 +31,7 @@ class Journal:
         self._file: FileIO | None = None
         if not patient:
             try:
+                path.parent.mkdir(parents=True, exist_ok=True)
                 self._open()
             except OSError as error:
                 raise TsunamiError(f"Cannot create {path}: {error.strerror}") from error
@@ -44,7 +45,9 @@ class Journal:
         return not self._thread.is_alive()
 
     def write(self, entry: object) -> None:
-        self._lines.append(json.dumps(entry, separators=(",", ":"), default=list).encode() + b"\n")
+        self._lines.append(
+            json.dumps(entry, separators=(",", ":"), default=_plain).encode() + b"\n"
+        )
         self._wake.set()
 
     def wait(self, seconds: float) -> None:
@@ -72,7 +75,6 @@ class Journal:
 
     def _open(self) -> FileIO:
         if self._file is None:
-            self.path.parent.mkdir(parents=True, exist_ok=True)
             self._file = FileIO(self.path, "x")
         return self._file
 
@@ -92,12 +94,18 @@ class Journal:
                 if time.monotonic() - synced > SYNC_EVERY:
                     synced = time.monotonic()
                     _sync(file)
+                self.path.stat()  # a deleted file would take lines without complaint
                 self.error = ""
             except OSError as error:
                 self.error = f"Cannot write {self.path}: {error.strerror}."
         if self._file is not None:
             with suppress(OSError), self._file:
                 _sync(self._file)
+
+
+def _plain(value: Any) -> Any:
+    """A user's technique may put anything into an event."""
+    return list(value) if hasattr(value, "__len__") else repr(value)
 
 
 def _sync(file: FileIO) -> None:
@@ -111,16 +119,22 @@ def _sync(file: FileIO) -> None:
     threading.Thread(target=work, args=(os.dup(file.fileno()),)).start()
 
 
-def read_journal(path: Path) -> Iterator[tuple[int, Any]]:
-    """Each entry with its line number. A last line that a crash cut short is left out."""
+def read_journal(path: Path, damage: list[str] | None = None) -> Iterator[tuple[int, Any]]:
+    """Each entry with its line number. A last line that a crash cut short is left out.
+
+    Any other line that cannot be read is an error or, given the list `damage`, a note in that.
+    """
     try:
-        with path.open(encoding="utf-8-sig") as file:
+        with path.open(encoding="utf-8-sig", errors="replace") as file:
             for number, line in enumerate(iter(lambda: file.readline(LONGEST_LINE), ""), 1):
                 try:
                     if line.strip():
                         yield number, json.loads(line)
                 except (ValueError, RecursionError) as error:
-                    if line.endswith("\n") or file.read(1):
-                        raise TsunamiError(f"Line {number} of {path} is damaged: {error}") from None
-    except (OSError, UnicodeError) as error:
+                    if line.endswith("\n") or len(line) == LONGEST_LINE:
+                        if damage is None:
+                            problem = f"Line {number} of {path} is damaged: {error}"
+                            raise TsunamiError(problem) from None
+                        damage.append(f"Line {number} of {path.name} is damaged, and was left out")
+    except OSError as error:
         raise TsunamiError(f"Cannot read {path}: {error}") from error

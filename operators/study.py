@@ -12,8 +12,9 @@ from ..locomotion.errors import TsunamiError
 from ..scenes.course import route_objects
 from ..scenes.study_scenes import SCENE_FILE, new_study, read_grounds
 from ..study import logs
+from ..study.plan import Stop
 from ..study.protocol import read_protocol
-from ..study.sitting import append
+from ..study.sitting import append, suggested_id
 from ..study.status import status
 from ..study.thesis import TECHNIQUES
 from .base import Button, Dialog
@@ -21,13 +22,23 @@ from .base import Button, Dialog
 ID = StringProperty(
     name="Participant", description="An ID such as P01, never a name", options={"SKIP_SAVE"}
 )
-LAST = BoolProperty(options={"HIDDEN", "SKIP_SAVE"}, description="The trial that ended last")
+STOP = StringProperty(
+    name="Trial",
+    description="Its condition, task, level and number",
+    options={"SKIP_SAVE"},
+    search=lambda _self, _context, _text: [each.key for each in _past()],
+    search_options=set(),
+)
 REASONS = [
     ("accidental press", "Accidental Press", ""),
     ("tracking lost", "Tracking Lost", ""),
     ("other", "Other", "Say what, below"),
     ("none", "No Flag", "Take the flag back"),
 ]
+
+
+def _past() -> list[Stop]:
+    return study_session.current.runner.past if study_session.current else []
 
 
 class InSitting(Button):
@@ -103,8 +114,7 @@ class TSUNAMI_OT_study_begin(Dialog, BetweenSittings):
     }
 
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
-        taken = {each.name.upper() for each in (study_session.open_folder() / logs.REAL).glob("*")}
-        self.participant = next(f"P{i:02}" for i in range(1, 10**6) if f"P{i:02}" not in taken)
+        self.participant = suggested_id(study_session.open_folder())
         return super().invoke(context, event)
 
     def run(self, _context: bpy.types.Context, _scene: bpy.types.Scene) -> str:
@@ -146,18 +156,26 @@ class TSUNAMI_OT_study_resume(InSitting):
         self.session.resume(override=self.override)
 
 
-class TSUNAMI_OT_study_repeat(InSitting):
-    """Run this trial again from its start. The earlier attempt is kept, and left out"""
+class AboutATrial(Dialog, InSitting):
+    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
+        self.stop = next((each.key for each in _past()), "")  # the study goes on meanwhile
+        return super().invoke(context, event)
+
+    def chosen(self) -> Stop:
+        if stop := next((each for each in _past() if self.stop in {"", each.key}), None):
+            return stop
+        raise TsunamiError(f"There is no such trial yet: {self.stop}")
+
+
+class TSUNAMI_OT_study_repeat(AboutATrial):
+    """Run the present or an earlier trial again. The earlier attempt is kept, and left out"""
 
     bl_idname = "tsunami.study_repeat"
     bl_label = "Repeat"
-    __annotations__ = {"last": LAST}
+    __annotations__ = {"stop": STOP}
 
     def run(self, _context: bpy.types.Context, _scene: bpy.types.Scene) -> None:
-        runner = self.session.runner
-        if (attempt := runner.last if self.last else runner.attempt) is None:
-            raise TsunamiError("There is no trial to repeat")
-        runner.repeat(attempt.stop)
+        self.session.runner.repeat(self.chosen())
 
 
 class TSUNAMI_OT_study_skip(InSitting):
@@ -166,35 +184,32 @@ class TSUNAMI_OT_study_skip(InSitting):
     bl_idname = "tsunami.study_skip"
     bl_label = "Skip"
 
+    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
+        runner = self.session.runner
+        asked = runner.stop and runner.protocol.questionnaires.get(runner.stop.level)
+        if asked and any(each.kind == "consent" for each in asked.questions):
+            question = "Has this participant given their consent elsewhere?"
+            return set(context.window_manager.invoke_confirm(self, event, message=question))
+        return self.execute(context)
+
     def run(self, _context: bpy.types.Context, _scene: bpy.types.Scene) -> None:
         self.session.runner.skip()
 
 
-class TSUNAMI_OT_study_flag(Dialog, InSitting):
-    """Mark this trial as faulty, so that the report leaves it out"""
+class TSUNAMI_OT_study_flag(AboutATrial):
+    """Mark the present or an earlier trial as faulty, so that the report leaves it out"""
 
     bl_idname = "tsunami.study_flag"
     bl_label = "Flag"
     __annotations__ = {
-        "last": LAST,
-        "attempt": StringProperty(options={"HIDDEN", "SKIP_SAVE"}),
+        "stop": STOP,
         "reason": EnumProperty(name="Reason", items=REASONS),
         "detail": StringProperty(name="Detail", options={"SKIP_SAVE"}),
     }
 
-    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
-        self.attempt = self._meant()  # the study goes on while the dialog is open
-        return super().invoke(context, event)
-
     def run(self, _context: bpy.types.Context, _scene: bpy.types.Scene) -> None:
-        if not (attempt := self.attempt or self._meant()):
-            raise TsunamiError("There is no trial to flag")
         reason = ", ".join(filter(None, (self.reason, self.detail.strip())))
-        self.session.runner.flag(attempt, reason * (self.reason != "none"))
-
-    def _meant(self) -> str:
-        attempt = self.session.runner.last if self.last else self.session.runner.attempt
-        return attempt.name if attempt else ""
+        self.session.runner.flag(self.chosen(), reason * (self.reason != "none"))
 
 
 class TSUNAMI_OT_study_note(Dialog, InSitting):
@@ -214,12 +229,17 @@ class TSUNAMI_OT_study_dropout(Dialog, BetweenSittings):
 
     bl_idname = "tsunami.study_dropout"
     bl_label = "Dropout"
-    __annotations__ = {"participant": ID}
+    __annotations__ = {
+        "participant": ID,
+        "undone": BoolProperty(
+            name="Take It Back", description="They did not drop out", options={"SKIP_SAVE"}
+        ),
+    }
 
     def run(self, _context: bpy.types.Context, _scene: bpy.types.Scene) -> str:
         folder = logs.folder_of(study_session.open_folder(), self.participant.strip())
-        append(logs.read_participant(folder), "dropout")
-        return f"{folder.name} has dropped out"
+        append(logs.read_participant(folder), "dropout", undone=self.undone)
+        return f"{folder.name} has {'not ' * self.undone}dropped out"
 
 
 class TSUNAMI_OT_study_withdraw(Dialog, BetweenSittings):

@@ -17,6 +17,7 @@ from .plan import Stop
 from .protocol import Task
 
 FIRST_MOVE = 0.05  # metres
+LONGEST_GAP = 1.0  # seconds that one frame counts for: a sleeping headset draws none
 PATH_STEP = 2.0  # metres between the logged points of a smooth path
 BELOW = 0.5  # metres that a cylinder reaches under its foot
 
@@ -56,8 +57,8 @@ class Attempt:
         step = player.step(frame)
         user, seen = player.user, before._replace(tracked_head=player.user.tracked_head)
         self._frames.append(frame.elapsed)
-        self.shown_for += frame.elapsed
-        self.seconds += frame.elapsed * self.running
+        self.shown_for += min(frame.elapsed, LONGEST_GAP)
+        self.seconds += min(frame.elapsed, LONGEST_GAP) * self.running
         self._path = self._path or [seen.feet]
         jumped = not player.technique.smooth or step.fade == 1
         for event in step.events[:]:

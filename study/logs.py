@@ -5,6 +5,7 @@ The format is in docs/study-data.md.
 
 from __future__ import annotations
 
+import hashlib
 import re
 import shutil
 from dataclasses import dataclass, field
@@ -16,6 +17,7 @@ from ..locomotion.journal import read_journal
 
 FORMAT, VERSION = "tsunami-study-log", 1
 REAL, SIMULATED, MAPS, REPORT = "data", "simulated", "maps", "report"
+RETIRED = "retired-ids.txt"
 ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,31}")
 DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)[0-9]", re.IGNORECASE)  # no file names on Windows
 WITHDRAWN = (
@@ -32,6 +34,7 @@ class Participant:
     folder: Path
     headers: list[Entry] = field(default_factory=list)
     events: list[Entry] = field(default_factory=list)
+    damage: list[str] = field(default_factory=list)  # lines that could not be read
 
     @property
     def id(self) -> str:
@@ -57,7 +60,7 @@ class Participant:
 
     @property
     def dropped_out(self) -> bool:
-        return bool(self.all("dropout"))
+        return any(not each.get("undone") for each in self.all("dropout")[-1:])
 
     def all(self, *kinds: str) -> list[Entry]:
         return [each for each in self.events if each["event"] in kinds]
@@ -72,15 +75,16 @@ class Participant:
 def read_participant(folder: Path) -> Participant:
     participant = Participant(folder)
     for path in _logs(folder):
-        for number, entry in read_journal(path):
+        for number, entry in read_journal(path, participant.damage):
             first = isinstance(entry, dict) and entry.get("format") == FORMAT
             if first and entry.get("version") != VERSION:
-                raise TsunamiError(f"{path} is from a newer Tsunami")
+                raise TsunamiError(f"{path} has a format version that this Tsunami does not know")
             if not first and not (
                 participant.headers and isinstance(entry, dict) and "event" in entry
             ):
                 raise TsunamiError(f"Line {number} of {path} is not part of a study's log")
             (participant.headers if first else participant.events).append(entry)
+    participant.events += [{"event": "note", "t": 0, "text": each} for each in participant.damage]
     return participant
 
 
@@ -123,11 +127,23 @@ def withdraw(study: Path, identifier: str) -> None:
         raise TsunamiError(f"There is no participant {identifier}")
     try:
         shutil.rmtree(folder)
+        with (study / RETIRED).open("a") as file:
+            print(_hashed(identifier), file=file)
         for pattern in ("trials.csv", "questionnaires.csv", "tests.csv", "report.html", "**/*.svg"):
             for path in (study / REPORT).glob(pattern):
                 path.unlink()
     except OSError as error:
         raise TsunamiError(f"Not all of the data could be deleted: {error}") from error
+
+
+def retired(study: Path, identifier: str) -> bool:
+    """Whether this ID was withdrawn. Used again, it would take that person's imported answers."""
+    path = study / RETIRED
+    return path.is_file() and _hashed(identifier).encode() in path.read_bytes().split()
+
+
+def _hashed(identifier: str) -> str:
+    return hashlib.sha256(identifier.lower().encode()).hexdigest()
 
 
 def _logs(folder: Path) -> list[Path]:

@@ -22,13 +22,11 @@ def balance(conditions: int, routes: int) -> int:
     return math.lcm(len(square(conditions)), len(square(routes)))
 
 
-def condition_order(slot: int, conditions: int) -> list[int]:
-    """`slot` counts participants from 0."""
-    rows = square(conditions)
+def order(slot: int, count: int) -> list[int]:
+    """Of conditions or of routes. `slot` counts participants from 0.
+
+    Someone keeps their order of routes in every condition. So each condition, and each place in the
+    session, meets every order equally often.
+    """
+    rows = square(count)
     return rows[slot % len(rows)]
-
-
-def route_order(slot: int, condition: int, routes: int) -> list[int]:
-    """Every condition meets every order, and one person meets different ones."""
-    rows = square(routes)
-    return rows[(slot + condition) % len(rows)]

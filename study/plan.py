@@ -14,7 +14,7 @@ from ..locomotion.course import Course
 from ..locomotion.errors import TsunamiError
 from ..locomotion.landing import ground_below
 from ..locomotion.world import World
-from .orders import balance, condition_order, route_order
+from .orders import balance, order
 from .protocol import Protocol, Task
 from .tables import FILE
 
@@ -109,17 +109,17 @@ def participants_for_balance(protocol: Protocol, layout: Layout) -> int:
 
 
 def order_of(protocol: Protocol, slot: int) -> list[str]:
-    return [protocol.conditions[i].name for i in condition_order(slot, len(protocol.conditions))]
+    return [protocol.conditions[i].name for i in order(slot, len(protocol.conditions))]
 
 
 def stops(protocol: Protocol, layout: Layout, slot: int) -> list[Stop]:
     plan = [Stop("questionnaire", name, "before") for name in protocol.schedule["before"]]
-    for place, index in enumerate(condition_order(slot, len(protocol.conditions)), 1):
+    for place, index in enumerate(order(slot, len(protocol.conditions)), 1):
         condition = protocol.conditions[index]
         for task, trials in layout.items():
             if task == "accuracy" and not condition.teleports:
                 continue
-            turns = route_order(slot, index, len(trials)) if task == "speed" else range(len(trials))
+            turns = order(slot, len(trials)) if task == "speed" else range(len(trials))
             counts: Counter[str] = Counter()
             for level, goals in (trials[i] for i in turns):
                 counts[level] += 1

@@ -21,6 +21,7 @@ from .tables import Table
 VERSION = 1
 TASKS = ("training", "accuracy", "speed")
 MOMENTS = ("before", "after_condition", "at_end")
+SHADINGS = ("material_colours", "object_colours", "vertex_colours", "textures", "material_preview")
 MOST_CONDITIONS = 12
 INSTRUCTIONS = {
     "training": "Practise with this method. When you feel ready, go into the red circle.",
@@ -63,6 +64,7 @@ class Protocol:
     questionnaires: dict[str, Questionnaire]
     sickness_rating: bool
     display: str
+    shading: str = SHADINGS[0]
 
     def condition(self, name: str) -> Condition:
         return next(each for each in self.conditions if each.name == name)
@@ -96,6 +98,7 @@ def read_protocol(folder: Path) -> Protocol:
         {name: known[name] for names in schedule.values() for name in names},
         root.switch("sickness_rating", False),
         root.choice("display", "auto", ("auto", "shader", "nodes")),
+        root.choice("shading", SHADINGS[0], SHADINGS),
     )
     read_analysis(root)
     root.finish()

@@ -21,7 +21,7 @@ from . import logs
 from .attempt import Attempt
 from .plan import Ground, Stop, lay_out, order_of, seated, stops
 from .protocol import Protocol
-from .sitting import Log, changes
+from .sitting import Log, changes, enrol
 from .thesis import departures
 from .trials import finished
 
@@ -49,16 +49,15 @@ class Runner:
         kind = logs.SIMULATED if simulated else logs.REAL
         layout, others = lay_out(protocol, grounds), logs.participants(study, kind)
         self.participant = person = logs.read_participant(logs.folder_of(study, identifier, kind))
-        if person.dropped_out:
-            raise TsunamiError(f"{person.id} has dropped out. Give the replacement a new ID")
-        slot, pilot = (
-            (person.slot, person.pilot) if person.headers else (logs.free_slot(others), pilot)
-        )
+        slot = enrol(study, person, others, pilot=pilot)
+        if person.headers and person.order != order_of(protocol, slot):
+            raise TsunamiError(f"The conditions have changed since {person.id} began. Undo that")
         scenes = {name: ground.digest for name, ground in grounds.items()}
-        changed = [] if pilot else changes(others, protocol.digest, scenes)
+        since = (changes(each, protocol.digest, scenes) for each in (others, [person]))
+        changed = [] if pilot else sorted({each for found in since for each in found})
         if changed and not override:
             raise TsunamiError(
-                f"Since the last participant, {' and '.join(changed)} changed. Undo that, or "
+                f"Since an earlier sitting, {' and '.join(changed)} changed. Undo that, or "
                 "override it, which is logged"
             )
         self.protocol, self.grounds, self.stops = protocol, grounds, stops(protocol, layout, slot)
@@ -101,6 +100,15 @@ class Runner:
         """Where the present trial is, if this is one."""
         stop = self.stop
         return self.protocol.tasks[stop.task].scene if stop and stop.task in TITLES else None
+
+    @property
+    def past(self) -> list[Stop]:
+        """What can be repeated or flagged, from any sitting. The likeliest comes first."""
+        present = [self.attempt.stop] if self.attempt else []
+        ended = [each for each in reversed(self.stops) if each.key in self._finished]
+        ended.sort(key=lambda each: self.last is None or each != self.last.stop)
+        # A target is over with its one teleport, so by then the next is showing.
+        return ended + present if present and present[0].task == "accuracy" else present + ended
 
     @property
     def disk_error(self) -> str:
@@ -162,9 +170,14 @@ class Runner:
             self.log.write("skip", stop=stop.key)
         self.interrupt()
 
-    def flag(self, attempt: str, reason: str) -> None:
-        """An empty reason takes the flag back."""
-        self.log.write("flag", attempt=attempt, reason=reason)
+    def flag(self, stop: Stop, reason: str) -> None:
+        """The latest attempt at a stop. An empty reason takes the flag back."""
+        attempts = [
+            each for each in self.participant.all("trial_start") if each["stop"] == stop.key
+        ]
+        if not attempts:
+            raise TsunamiError(f"{stop.key} has not been tried yet")
+        self.log.write("flag", attempt=attempts[-1]["attempt"], reason=reason)
 
     def answer(self, stop: Stop, answers: Mapping[str, Any]) -> None:
         self._finished.add(stop.key)
@@ -176,6 +189,8 @@ class Runner:
 
     def interrupt(self) -> None:
         """Leave the present trial unfinished. It will begin again."""
+        if self.attempt:
+            self.log.write("interrupt", attempt=self.attempt.name)
         self._end_recording()
         self._script = self._running = self.attempt = self._board = None
         self.showing = ""

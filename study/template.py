@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 
 from ..locomotion.techniques import settings_of, technique_named
 from .orders import balance
-from .protocol import DEFAULTS, INSTRUCTIONS, TASKS, VERSION, Condition, Protocol, Task
+from .protocol import DEFAULTS, INSTRUCTIONS, SHADINGS, TASKS, VERSION, Condition, Protocol, Task
 from .questionnaires import DEFAULT_SCHEDULE, EXAMPLE
 from .thesis import OUR_CHOICES, TECHNIQUES, departures, thesis_condition
 
@@ -52,6 +52,7 @@ def template(techniques: Sequence[str], scenes: Mapping[str, str], routes: int) 
         _line("tasks", TASKS, "in this order, for each condition; only teleports take accuracy"),
         _line("sickness_rating", False, "ask for 0 to 10 in the headset between trials"),
         _line("display", "auto", "or shader or nodes; locked while the study runs"),
+        _line("shading", SHADINGS[0], f"in the headset; or {', '.join(SHADINGS[1:])}"),
     ]  # fmt: skip
     for name, values in tasks.items():
         lines += ["", f"[{name}]", *(_line(k, v, TASK_NOTES[k]) for k, v in values.items())]

@@ -27,6 +27,7 @@ class Trial(NamedTuple):
     end: Entry  # empty if it never ended
     excluded: str
     row: dict[str, Any]  # by COLUMNS
+    sound: bool  # whether nothing is wrong with the attempt itself
 
 
 def finished(participant: Participant) -> set[str]:
@@ -48,42 +49,47 @@ def trials(participant: Participant) -> list[Trial]:
     )
     flags = {each["attempt"]: each["reason"] for each in participant.all("flag")}
     starts = [each for each in participant.all("trial_start") if each["task"] != "training"]
-    last = {each["stop"]: each["attempt"] for each in starts if each["attempt"] in ends}
+    begun: dict[str, list[str]] = {}
+    repeated: set[str] = set()
+    for event in participant.all("trial_start", "repeat"):
+        if event["event"] == "repeat":
+            repeated.update(begun.get(event["stop"], ()))
+        else:
+            begun.setdefault(event["stop"], []).append(event["attempt"])
     found = []
     for start in starts:
         attempt = start["attempt"]
         end = ends.get(attempt, {})
-        reasons = (
-            "pilot" * participant.pilot,
-            "dropped out" * participant.dropped_out,
-            "repeated" * (bool(end) and last[start["stop"]] != attempt),
+        faults = (
+            "repeated" * (attempt in repeated),
             OUTCOMES[end.get("outcome")],
             f"{FLAGGED}{flags[attempt]}" if flags.get(attempt) else "",
         )
-        excluded = next(filter(None, reasons), "")
+        whole = "pilot" * participant.pilot or "dropped out" * participant.dropped_out
+        excluded = next(filter(None, (whole, *faults)), "")
         row = {key: {**start, **end}.get(key) for key in COLUMNS}
         row |= {"participant": participant.id, "excluded": excluded}
         row |= {
             "sickness": ratings.get(attempt, {}).get("rating"),
             "simulated": participant.simulated,
         }
-        found.append(Trial(start, end, excluded, row))
+        found.append(Trial(start, end, excluded, row, not any(faults)))
     return found
 
 
 def gaps(participant: Participant) -> list[str]:
     """What keeps a participant's data from being complete."""
-    usable = {
-        each.start["stop"] for each in trials(participant) if each.end.get("outcome") == "done"
-    }
+    usable = {each.start["stop"] for each in trials(participant) if each.sound}
     usable |= {each["stop"] for each in participant.all("answers")}
     planned = participant.headers[-1]["stops"]
     found = [
-        f"No data for {key}" for key in planned if key not in usable and "/training" not in key
+        f"No data for {key}"
+        for key in planned
+        if key not in usable and key.split("/")[1] != "training"
     ]
     recordings = (participant.folder / each["recording"] for each in participant.all("trial_start"))
     found += [f"The recording {each.name} is missing" for each in recordings if not each.is_file()]
-    return found
+    return found + participant.damage
 
 
 def cell(value: object) -> object:

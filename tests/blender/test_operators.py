@@ -123,3 +123,12 @@ def test_nothing_done_during_the_preview_is_lost(addon):
 def test_a_start_inside_the_default_cube_finds_one_of_its_faces(scene):
     bpy.ops.mesh.primitive_cube_add()
     assert on_ground(snapshot(scene), (0, 0, 0), 45)[2] in {-1, 1}
+
+
+def test_every_button_has_a_tooltip_and_all_its_properties(addon):
+    ours = [getattr(bpy.types, name) for name in dir(bpy.types) if name.startswith("TSUNAMI_OT_")]
+    assert len(ours) > 30
+    for button in ours:
+        known = getattr(bpy.ops.tsunami, button.bl_idname.split(".")[1]).get_rna_type()
+        assert known.description or hasattr(button, "description"), button
+        assert set(vars(button).get("__annotations__", ())) <= set(known.properties.keys()), button

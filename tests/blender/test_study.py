@@ -21,7 +21,7 @@ from tsunami.study import logs
 from tsunami.study.attempt import enters
 from tsunami.study.plan import lay_out, stops
 from tsunami.study.protocol import read_protocol
-from tsunami.study.sitting import append
+from tsunami.study.sitting import append, suggested_id
 from tsunami.study.thesis import departures
 from tsunami.study.trials import gaps, trials, write_csv
 
@@ -159,7 +159,7 @@ def test_flag_repeat_skip_time_limit_and_resume(tmp_path):
     runner.repeat(first.stop)
     user.to_trial()
     user.go((0, 30, 0))
-    runner.flag(user.to_trial().name, "=tracking lost")
+    runner.flag(user.to_trial().stop, "=tracking lost")
     user.go((0, 20, 0))
     user.to_trial()
     user.run(5)
@@ -179,6 +179,7 @@ def test_flag_repeat_skip_time_limit_and_resume(tmp_path):
     assert all(path.read_bytes() == content for path, content in before.items())
     missing = " ".join(gaps(logs.participants(tmp_path)[0]))
     assert "tsunami/accuracy/90/1" in missing
+    assert "tsunami/accuracy/50/1" in missing  # it was flagged
     assert interrupted.key not in missing
 
 
@@ -197,6 +198,10 @@ def test_orders_pilots_dropouts_and_withdrawal(tmp_path):
     logs.withdraw(tmp_path, "a")
     assert not [*tmp_path.glob("data/A"), *tmp_path.glob("report/*")]
     assert slot("F") == 0
+    assert suggested_id(tmp_path) == "F"  # who has not finished
+    for identifier, message in (("A", "withdrawn"), ("try", "pilot run"), ("B", "dropped out")):
+        with pytest.raises(TsunamiError, match=message):
+            slot(identifier)
     for wrong in ("../x", "a/b", "..", "", "NUL", "C:x", "x" * 33, "P 1"):
         with pytest.raises(TsunamiError, match="cannot be an ID"):
             slot(wrong)
@@ -215,6 +220,8 @@ def test_a_changed_protocol_or_scene_needs_an_override_which_is_logged(tmp_path)
         Sitting(tmp_path, "C")
     Sitting(tmp_path, "C", override=True).runner.close()
     assert logs.participants(tmp_path)[-1].all("override")[0]["changed"] == ["the protocol"]
+    with pytest.raises(TsunamiError, match="the protocol changed"):
+        Sitting(tmp_path, "A")
 
 
 def test_a_full_disk_pauses_and_loses_nothing_and_a_slow_one_stalls_no_frame(tmp_path, monkeypatch):
@@ -270,3 +277,24 @@ def test_a_route_that_cannot_be_finished_in_time_is_refused(tmp_path):
         Sitting(
             small_study(tmp_path, ("time_limit = 1800", "time_limit = 60"), techniques=["walk"])
         )
+
+
+def test_a_trial_of_an_earlier_sitting_can_be_repeated_and_then_no_longer_counts(tmp_path):
+    Sitting(small_study(tmp_path)).complete()
+    runner = Sitting(tmp_path).runner
+    runner.repeat(next(stop for stop in runner.past if stop.task == "speed"))
+    assert runner.stop.task == "speed"
+    runner.close()
+    assert [row["excluded"] for row in rows(tmp_path)] == [""] * 9 + ["repeated"]
+
+
+def test_a_sleeping_headset_costs_no_trial_and_a_damaged_line_blocks_nobody(tmp_path):
+    user = Sitting(small_study(tmp_path))
+    attempt, user.rate = user.to_trial("accuracy"), 1 / 90
+    user.run()
+    assert (attempt.outcome, attempt.seconds < 2) == (None, True)
+    user.runner.close()
+    log = tmp_path / "data/P01/001-events.jsonl"
+    log.write_bytes(log.read_bytes().replace(b"\n", b"\n\0\0\xff\n", 1))
+    Sitting(tmp_path, "P02").runner.close()
+    assert "Line 2 of 001-events.jsonl is damaged" in gaps(logs.participants(tmp_path)[0])[-1]

@@ -3,7 +3,7 @@ from itertools import pairwise
 
 import pytest
 
-from tsunami.study.orders import balance, condition_order, route_order, square
+from tsunami.study.orders import balance, order, square
 
 
 @pytest.mark.parametrize("count", range(1, 13))
@@ -23,8 +23,6 @@ def test_the_stated_number_of_participants_balances_conditions_and_routes(
     conditions, routes, needed
 ):
     assert balance(conditions, routes) == needed
-    orders = Counter(tuple(condition_order(slot, conditions)) for slot in range(needed))
-    assert len({*orders.values()}) == 1
-    for condition in range(conditions):
-        met = Counter(tuple(route_order(slot, condition, routes)) for slot in range(needed))
-        assert met == dict.fromkeys(map(tuple, square(routes)), needed // len(square(routes)))
+    for count in (conditions, routes):
+        met = Counter(tuple(order(slot, count)) for slot in range(needed))
+        assert met == dict.fromkeys(map(tuple, square(count)), needed // len(square(count)))

@@ -28,7 +28,7 @@ def _trial(vr, photo=None):
     runner = _runner(vr)
     vr.headset.aim((0, 1, 0))
     yield from vr.until(lambda: runner.showing or c.problem(vr) or runner.paused, "a trial", 30)
-    assert not (c.problem(vr) or runner.paused), c.problem(vr) or runner.paused
+    assert (c.problem(vr), runner.paused) == ("", ""), c.problem(vr) + runner.paused
     yield from vr.frames(2)
     if runner.showing == "instructions":
         if photo:
@@ -94,7 +94,7 @@ def resumed(vr, folder):
     yield from vr.frames(2)
     yield from _go(vr, Vector(attempt.goal), "study-finish")
     assert attempt.outcome == "done"
-    bpy.ops.tsunami.study_flag(last=True, reason="tracking lost")
+    bpy.ops.tsunami.study_flag(reason="tracking lost")
     yield from vr.until(lambda: runner.stop.task == "questionnaire", "the questions")
     bpy.ops.tsunami.study_end()
     yield from vr.frames(4)
