@@ -8,6 +8,7 @@ from typing import Any, cast
 
 import bpy
 
+from ..blender_addon import activity
 from ..locomotion.errors import TsunamiError
 from ..locomotion.steps import Steps, T
 from ..scenes.stage_scene import source_of
@@ -27,6 +28,8 @@ class Button(bpy.types.Operator):
         except TsunamiError as error:
             self.report({"ERROR"}, str(error))
             return {"CANCELLED"}
+        finally:
+            activity.redraw()  # after a dialog, Blender would leave the panels as they were
         if message:
             self.report({"INFO"}, message)
         return {"FINISHED"}
@@ -38,7 +41,11 @@ class Dialog(Button):
     confirmation = "OK"
 
     def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
-        return set(context.window_manager.invoke_props_dialog(self, confirm_text=self.confirmation))
+        return set(
+            context.window_manager.invoke_props_dialog(
+                self, width=440, confirm_text=self.confirmation
+            )
+        )
 
 
 class FileButton(Button):

@@ -158,7 +158,8 @@ class TSUNAMI_OT_study_resume(InSitting):
 
 class AboutATrial(Dialog, InSitting):
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
-        self.stop = next((each.key for each in _past()), "")  # the study goes on meanwhile
+        # Fixed now, because the study goes on while the dialog is open.
+        self.stop = next((each.key for each in _past() if each.task != "questionnaire"), "")
         return super().invoke(context, event)
 
     def chosen(self) -> Stop:
