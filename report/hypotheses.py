@@ -57,6 +57,9 @@ def judge(hypothesis: Hypothesis, measures: list[Measure], alpha: float) -> Verd
             f"{disagree} of {total} the other way" * bool(disagree),
         )
         reason = f"Significant: {' and '.join(filter(None, counts))}."
+        omnibus = (each.friedman for each in comparisons if each.finding in {FOR, AGAINST})
+        if any(each and each.p is not None and each.p >= alpha for each in omnibus):
+            reason += " Take care: Friedman's test does not confirm every such finding."
     return Verdict(hypothesis, word, reason, comparisons)
 
 

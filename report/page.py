@@ -64,8 +64,8 @@ class Layout:
     def paths(self) -> list[Block]:
         blocks = []
         for route, mapped, figure in route_figures(self.data, self.colours):
-            caption = "S is the start, numbers are checkpoints, and dots are landings. Axes are in metres."
-            caption += " The city's map was not found in the study's folder." * (not mapped)
+            caption = "S is the start, numbers are checkpoints and dots are landings, in metres."
+            caption += " The city's map was not found." * (not mapped)
             blocks.append(Block(f"Route {route}", (), self.save(f"paths-{route}", figure), caption))
         return blocks
 

@@ -94,7 +94,7 @@ def test_a_whole_study_is_reported_without_blender(study, tmp_path):
     text = " ".join(words(page).split())
     for expected in (
         "Gone dropped out", "Pilot pilot run", "flagged: tracking lost left out", "is balanced",
-        "P01 the protocol", "H9. Quicker. Inconclusive", "Too few participants", "is our choice",
+        "P01 the protocol", "H9. Quicker. Inconclusive", "identical for everybody", "is our choice",
     ):  # fmt: skip
         assert expected in text
     assert text.count(TYPED) == 2

@@ -91,6 +91,12 @@ def test_every_small_table_gives_a_number_or_a_statement():
                 assert abs(result.effect) <= 1 + 1e-12
 
 
+def test_it_says_when_no_result_could_be_significant():
+    data = np.random.default_rng(2).random((7, 3))
+    assert "Too few participants" in compare(data[:6])[1].note  # 3 * 2 / 2**6 = 0.094
+    assert compare(data)[1].note == ""  # 3 * 2 / 2**7 = 0.047
+
+
 def test_intervals():
     values = np.arange(1.0, 13)
     assert inference.median(values) == (6.5, (3, 10))  # the sign test's, as tabled for n = 12
