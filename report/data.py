@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ..study.analysis import Analysis, read_analysis
+from ..study.analysis import Analysis, default_hypotheses, read_analysis
 from ..study.logs import Entry, Participant
 from ..study.tables import FILE, Table
 from ..study.tidy import ANSWERS, TRIALS, people_of, tidy_rows
@@ -59,7 +59,9 @@ def read_data(source: Path) -> Data:
     if source.name.lower() == FILE:
         source = source.parent
     if not source.is_dir():
-        return Data(source, "Locomotion study", Analysis(), read_trials(source))
+        trials = read_trials(source)
+        analysis = Analysis(hypotheses=default_hypotheses(row["condition"] for row in trials))
+        return Data(source, "Locomotion study", analysis, trials)
     people, root = people_of(source), Table.read(source)
     rows, title = tidy_rows(people), root.text("title", "Locomotion study")
     return Data(source, title, read_analysis(root), rows[TRIALS], rows[ANSWERS], people)

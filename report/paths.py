@@ -19,7 +19,7 @@ from .data import Data
 from .figures import INK, WIDTH, Colours, panels
 from .measures import natural
 
-Map = tuple[Any, Any]  # the picture, and its extent in metres
+Map = tuple[Any, Any, str]  # the picture, its extent in metres, and whose data it shows
 
 
 def route_figures(data: Data, colours: Colours) -> Iterator[tuple[str, bool, Figure]]:
@@ -48,7 +48,7 @@ def _read_map(study: Path, city: str) -> Map | None:
         return None
     try:
         with np.load(study / MAPS / f"{city}.npz") as file:
-            return file["picture"], file["extent"]
+            return file["picture"], file["extent"], str(file["credit"])
     except (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile):
         return None  # the caption says so
 
@@ -81,4 +81,6 @@ def _figure(runs: list[Trial], plan: Map | None, colours: Colours) -> Figure:
             axis.set_major_locator(MaxNLocator(4))
         ax.tick_params(labelsize=8)
         ax.spines[:].set_visible(True)
+    if plan and plan[2]:
+        axes[0].set_xlabel(plan[2], size=7, loc="left", parse_math=False)
     return figure

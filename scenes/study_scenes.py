@@ -18,6 +18,7 @@ from ..study.template import template
 from .city import new_city
 from .collision import snapshot
 from .course import TARGET, marked, read_course, route_objects
+from .export import attribution
 from .grounds import new_accuracy_range, new_training_ground
 from .plan import plan_picture
 from .routes import generate_routes
@@ -85,9 +86,12 @@ def keep_map(study: Path, protocol: Protocol, grounds: dict[str, Ground]) -> Non
         path = study / MAPS / f"{ground.digest}.npz"
         if not path.exists():
             picture, extent = plan_picture(ground.world)
+            credit = ". ".join(attribution(bpy.data.scenes[task.scene]))
             try:
                 path.parent.mkdir(exist_ok=True)
-                np.savez_compressed(path.with_suffix(".part.npz"), picture=picture, extent=extent)
+                np.savez_compressed(
+                    path.with_suffix(".part.npz"), picture=picture, extent=extent, credit=credit
+                )
                 path.with_suffix(".part.npz").replace(path)
             except OSError as error:
                 raise TsunamiError(f"Cannot write {path}: {error.strerror}") from error

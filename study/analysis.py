@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from .tables import Table
@@ -26,6 +27,27 @@ class Analysis(NamedTuple):
     alpha: float = 0.05
     flagged: str = FLAGGED[0]
     hypotheses: tuple[Hypothesis, ...] = ()
+
+
+BOTH = ["tsunami", "tsunami_delay"]
+THESIS = [
+    ("Both Tsunamis land closer to far targets than the arc.", "error_m", ["90"], BOTH, "arc"),
+    ("Both Tsunamis cross a city faster than the arc.", "time_s", [], BOTH, "arc"),
+    ("Both Tsunamis need fewer teleports than the arc.", "teleports", [], BOTH, "arc"),
+    ("Both Tsunamis are preferred to the arc.", "rank_overall", [], BOTH, "arc"),
+    ("The delay makes Tsunami land closer to near targets.", "error_m", ["30"], BOTH[1:], BOTH[0]),
+    ("Without the delay, Tsunami is faster.", "time_s", [], BOTH[:1], BOTH[1]),
+]
+
+
+def default_hypotheses(conditions: Iterable[str]) -> tuple[Hypothesis, ...]:
+    """The thesis's six, where its three conditions are there."""
+    if not {"arc", *BOTH} <= {*conditions}:
+        return ()
+    return tuple(
+        Hypothesis(f"H{number}", text, measure, levels, better, "lower", [than])
+        for number, (text, measure, levels, better, than) in enumerate(THESIS, 1)
+    )
 
 
 def read_analysis(root: Table) -> Analysis:

@@ -7,20 +7,12 @@ import textwrap
 from collections.abc import Mapping, Sequence
 
 from ..locomotion.techniques import settings_of, technique_named
+from .analysis import default_hypotheses
 from .orders import balance
 from .protocol import DEFAULTS, INSTRUCTIONS, SHADINGS, TASKS, VERSION, Condition, Protocol, Task
 from .questionnaires import DEFAULT_SCHEDULE, EXAMPLE
-from .thesis import OUR_CHOICES, TECHNIQUES, departures, thesis_condition
+from .thesis import OUR_CHOICES, departures, thesis_condition
 
-BOTH = ["tsunami", "tsunami_delay"]
-HYPOTHESES = [
-    ("Both Tsunamis land closer to far targets than the arc.", "error_m", [90], BOTH, "arc"),
-    ("Both Tsunamis cross a city faster than the arc.", "time_s", [], BOTH, "arc"),
-    ("Both Tsunamis need fewer teleports than the arc.", "teleports", [], BOTH, "arc"),
-    ("Both Tsunamis are preferred to the arc.", "rank_overall", [], BOTH, "arc"),
-    ("With the delay, Tsunami lands closer to near targets.", "error_m", [30], BOTH[1:], "tsunami"),
-    ("Without the delay, Tsunami is faster.", "time_s", [], BOTH[:1], "tsunami_delay"),
-]  # fmt: skip
 TASK_NOTES = {
     "scene": "its name in scene.blend",
     "time_limit": "seconds for one trial",
@@ -70,11 +62,8 @@ def template(techniques: Sequence[str], scenes: Mapping[str, str], routes: int) 
         _line("alpha", 0.05),
         _line("flagged", "exclude", "or mean, as the thesis replaced them"),
     ]
-    for number, hypothesis in enumerate(HYPOTHESES if set(TECHNIQUES) <= {*techniques} else (), 1):
-        text, measure, levels, better, than = hypothesis
-        values = {"name": f"H{number}", "text": text, "measure": measure, "levels": levels}
-        values |= {"conditions": better, "direction": "lower", "than": [than]}
-        lines += ["", "[[hypotheses]]", *(_line(*each) for each in values.items())]
+    for hypothesis in default_hypotheses(techniques):
+        lines += ["", "[[hypotheses]]", *(_line(*each) for each in hypothesis._asdict().items())]
     return "\n".join(lines) + "\n"
 
 

@@ -80,7 +80,12 @@ def study(tmp_path_factory):
     )  # fmt: skip
     (folder / "maps").mkdir()
     picture = np.arange(48, dtype=np.uint8).reshape(4, 4, 3)
-    np.savez(folder / "maps" / GROUND.digest, picture=picture, extent=[-200, 200, -200, 200])
+    np.savez(
+        folder / "maps" / GROUND.digest,
+        picture=picture,
+        credit="© Map makers",
+        extent=[-200, 200, -200, 200],
+    )
     return folder
 
 

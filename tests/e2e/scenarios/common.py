@@ -90,8 +90,8 @@ def marker(vr):
 def hold(vr, side=1):
     """Hold the trigger until the world is fully up."""
     (vr.headset.left, vr.headset.right)[side].trigger = 1.0
-    yield from vr.until(lambda: (aim := loop(vr).player.technique).side is not None and aim.held_for > 0.55,
-                        "the bend")  # fmt: skip
+    aim = loop(vr).player.technique
+    yield from vr.until(lambda: aim.side is not None and aim.held_for > 0.55, "the bend")
     yield from vr.frames(2)
 
 
