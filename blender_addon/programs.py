@@ -56,7 +56,7 @@ def scene_program(bent: bool, fragment: str = "") -> gpu.types.GPUShader:
 
 
 @cache
-def _finish_program() -> tuple[gpu.types.GPUShader, gpu.types.GPUBatch]:
+def finish_program() -> tuple[gpu.types.GPUShader, gpu.types.GPUBatch]:
     between = gpu.types.GPUStageInterfaceInfo("tsunami_finish")
     between.smooth("VEC2", "place")
     info = gpu.types.GPUShaderCreateInfo()
@@ -114,7 +114,7 @@ def canvas(projection: Any, *, linear_depth: bool, smooth: bool) -> Iterator[Non
     gpu.state.viewport_set(*viewport)
     gpu.state.blend_set("ALPHA_PREMULT")
     gpu.state.depth_test_set("ALWAYS")
-    shader, batch = _finish_program()
+    shader, batch = finish_program()
     shader.bind()
     shader.uniform_float("options", (smooth, linear_depth, projection[2][2], projection[2][3]))
     shader.uniform_sampler("picture", colour)

@@ -176,6 +176,7 @@ class ShaderDisplay:
                 for sheet in range(len(self._sheets)):
                     self._bind_sheet(shader, sheet)
                     self._call(shader, sheet, TRIANGLES, 0, 1)
+        programs.finish_program()
         for level in range(TOP_LEVEL + 1):
             _pattern(level)
         gpu.state.color_mask_set(True, True, True, True)

@@ -6,6 +6,7 @@ A command is a module with `add_parser(subparsers)`, which sets the default `run
 
 import argparse
 import importlib
+import io
 import platform
 import sys
 import tomllib
@@ -32,6 +33,8 @@ MANIFEST = tomllib.loads((PACKAGE / "blender_manifest.toml").read_text(encoding=
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # redirected on Windows, it lacks most letters
+        sys.stdout.reconfigure(errors="backslashreplace")
     args = _parser().parse_args(argv)
     try:
         return int(args.run(args))

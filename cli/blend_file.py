@@ -1,9 +1,10 @@
 """Opening a user's .blend file from a command."""
 
+import io
 import os
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
 from typing import Any
 
@@ -60,7 +61,9 @@ def quiet() -> Iterator[None]:
     try:
         with Path(os.devnull).open("wb") as nowhere:
             os.dup2(nowhere.fileno(), 1)
-        yield
+        # Python's own stream too: in a Windows console it fails once the descriptor has moved.
+        with redirect_stdout(io.StringIO()):
+            yield
     finally:
         sys.stdout.flush()
         os.dup2(kept, 1)

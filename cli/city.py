@@ -3,17 +3,16 @@
 from __future__ import annotations
 
 import argparse
-import io
 import json
 import re
-from contextlib import redirect_stdout
 from pathlib import Path
 from typing import Any
 
 from ..locomotion.errors import TsunamiError
+from ..locomotion.scratch import scratch_folder
 from .blend_file import look_over, quiet
 from .outputs import check_replaceable, publish
-from .values import number, scratch_folder
+from .values import number
 
 GROUNDS = ("training_ground", "accuracy_range")
 LARGEST_SEED = 2**31 - 1
@@ -43,7 +42,7 @@ def run(args: argparse.Namespace) -> int:
     if args.source:
         _refuse_options(args, ("preset", "seed", "size"), "--from")
     check_replaceable(out)
-    with quiet(), redirect_stdout(io.StringIO()):
+    with quiet():
         import bpy
 
         bpy.ops.wm.read_factory_settings(use_empty=True)

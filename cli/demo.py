@@ -7,9 +7,10 @@ import math
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from ..locomotion.scratch import scratch_folder
 from .blend_file import look_over, quiet
 from .outputs import check_replaceable, publish
-from .values import picture_size, scratch_folder
+from .values import picture_size
 
 if TYPE_CHECKING:
     from ..locomotion.technique import Step
@@ -47,8 +48,7 @@ def run(args: argparse.Namespace) -> int:
     from ..scenes import snapshot
     from ..scenes.city import new_city
 
-    with scratch_folder(args.out) as name:
-        folder = Path(name)
+    with scratch_folder(args.out) as folder:
         with quiet():
             bpy.ops.wm.read_factory_settings(use_empty=True)
             scene = bpy.context.scene

@@ -6,8 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from ..locomotion.errors import TsunamiError
+from ..locomotion.scratch import scratch_folder
 from .blend_file import open_blend, quiet
-from .values import move, number, picture_size, scratch_folder
+from .values import move, number, picture_size
 
 FARTHEST = 1e6  # metres: single precision has steps of 6 cm there
 

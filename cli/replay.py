@@ -9,8 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from ..locomotion.errors import TsunamiError
+from ..locomotion.scratch import scratch_folder
 from .blend_file import open_blend, quiet
-from .values import add_technique_option, load_techniques, move, scratch_folder
+from .values import add_technique_option, load_techniques, move
 
 TOLERANCE = 1e-3  # metres: another machine may round differently
 

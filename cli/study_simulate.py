@@ -11,11 +11,12 @@ from statistics import fmean
 from typing import Any
 
 from ..locomotion.errors import TsunamiError
+from ..locomotion.scratch import scratch_folder
 from ..study import logs
 from ..study.sitting import check_folder
 from ..study.trials import trials
 from .blend_file import open_blend
-from .values import add_technique_option, load_techniques, move, number, scratch_folder
+from .values import add_technique_option, load_techniques, move, number
 
 MOST_PARTICIPANTS = 99
 

@@ -3,7 +3,6 @@
 import argparse
 import math
 import re
-import tempfile
 from pathlib import Path
 
 from ..locomotion import load_technique
@@ -31,15 +30,6 @@ def picture_size(text: str) -> tuple[int, int]:
             f"not {text!r}"
         )
     return int(found[1]), int(found[2])
-
-
-def scratch_folder(parent: Path) -> tempfile.TemporaryDirectory[str]:
-    """A folder in `parent` to write in first, so that a failure leaves no half-written file."""
-    try:
-        parent.mkdir(parents=True, exist_ok=True)
-        return tempfile.TemporaryDirectory(prefix=".tsunami-", dir=parent)
-    except OSError as error:
-        raise TsunamiError(f"Cannot write in the folder {parent}: {error.strerror}") from error
 
 
 def move(written: Path, target: Path) -> None:

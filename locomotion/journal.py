@@ -79,7 +79,7 @@ class Journal:
         return self._file
 
     def _work(self) -> None:
-        synced = time.monotonic()
+        synced, syncing = time.monotonic(), None
         while not self._finished or self._lines:
             self._wake.wait(RETRY)
             self._wake.clear()
@@ -91,13 +91,16 @@ class Journal:
                         self._lines[0] = rest
                     else:
                         self._lines.popleft()
-                if time.monotonic() - synced > SYNC_EVERY:
-                    synced = time.monotonic()
-                    _sync(file)
+                if time.monotonic() - synced > SYNC_EVERY and not (syncing and syncing.is_alive()):
+                    # It can take seconds, which the next lines must not wait for.
+                    synced, syncing = time.monotonic(), threading.Thread(target=_sync, args=(file,))
+                    syncing.start()
                 self.path.stat()  # a deleted file would take lines without complaint
                 self.error = ""
             except OSError as error:
                 self.error = f"Cannot write {self.path}: {error.strerror}."
+        if syncing:
+            syncing.join()
         if self._file is not None:
             with suppress(OSError), self._file:
                 _sync(self._file)
@@ -109,14 +112,9 @@ def _plain(value: Any) -> Any:
 
 
 def _sync(file: FileIO) -> None:
-    """Against a power cut. It can take seconds, which the next lines must not wait for."""
-
-    def work(descriptor: int) -> None:
-        with suppress(OSError):
-            os.fsync(descriptor)
-        os.close(descriptor)
-
-    threading.Thread(target=work, args=(os.dup(file.fileno()),)).start()
+    """Against a power cut."""
+    with suppress(OSError):
+        os.fsync(file.fileno())
 
 
 def read_journal(path: Path, damage: list[str] | None = None) -> Iterator[tuple[int, Any]]:

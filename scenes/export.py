@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 import math
-import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -13,6 +12,7 @@ import bpy
 
 from ..locomotion.bend import Point
 from ..locomotion.errors import TsunamiError
+from ..locomotion.scratch import scratch_folder
 from ..locomotion.settings import Settings
 from ..locomotion.steps import Steps, between
 from ..locomotion.techniques import technique_named
@@ -72,8 +72,7 @@ def export_steps(
     beside = glb.with_suffix(".json")
     try:
         _check_ours(glb, beside)
-        glb.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=".tsunami-", dir=glb.parent) as folder:
+        with scratch_folder(glb.parent) as folder:
             new_glb, new_notes = Path(folder, "new.glb"), Path(folder, "new.json")
             writing = glb_steps(scene, nodes, longest_edge or math.inf, new_glb, asset)
             nodes = yield from between(0.1, 1, writing)

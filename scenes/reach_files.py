@@ -5,13 +5,13 @@ from __future__ import annotations
 import csv
 import math
 import struct
-import tempfile
 import zlib
 from pathlib import Path
 
 from ..locomotion.checks import Counts
 from ..locomotion.errors import TsunamiError
 from ..locomotion.reach import ReachMap
+from ..locomotion.scratch import scratch_folder
 from .reach_picture import write_picture
 
 VERSION = 1
@@ -42,8 +42,7 @@ def reach_paths(folder: Path, technique: str) -> tuple[Path, Path]:
 def write_reach(folder: Path, reach: ReachMap, teleports: Counts) -> tuple[Path, Path]:
     paths = reach_paths(folder, reach.technique)
     try:
-        folder.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=".tsunami-", dir=folder) as scratch:
+        with scratch_folder(folder) as scratch:
             picture, table = (Path(scratch, path.name).absolute() for path in paths)
             write_picture(picture, reach, teleports)
             _mark(picture)

@@ -126,12 +126,13 @@ def withdraw(study: Path, identifier: str) -> None:
     if not folder.is_dir():
         raise TsunamiError(f"There is no participant {identifier}")
     try:
-        shutil.rmtree(folder)
-        with (study / RETIRED).open("a") as file:
-            print(_hashed(identifier), file=file)
+        # The report first: Excel may hold it open, and then this can be tried again.
         for pattern in ("trials.csv", "questionnaires.csv", "tests.csv", "report.html", "**/*.svg"):
             for path in (study / REPORT).glob(pattern):
                 path.unlink()
+        with (study / RETIRED).open("a") as file:
+            print(_hashed(identifier), file=file)
+        shutil.rmtree(folder)
     except OSError as error:
         raise TsunamiError(f"Not all of the data could be deleted: {error}") from error
 

@@ -24,13 +24,13 @@ class Log:
         self.participant = participant
         self.journal = Journal(participant.next_log())
         self.number = self.journal.path.name.split("-")[0]
-        self._began = time.monotonic()
+        self._began = time.perf_counter()
         first = {**header, "format": FORMAT, "version": VERSION, "started": now()}
         participant.headers.append(first)
         self.journal.write(first)
 
     def write(self, event: str, /, **details: Any) -> None:
-        entry: Entry = {"event": event, "t": round(time.monotonic() - self._began, 3), **details}
+        entry: Entry = {"event": event, "t": round(time.perf_counter() - self._began, 3), **details}
         self.participant.events.append(entry)
         self.journal.write(entry)
         self.journal.wait(HAND_OVER)
