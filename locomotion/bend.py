@@ -7,7 +7,7 @@ bowl's surface F(r), and from there along the bowl's normal by its shown height 
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -114,6 +114,23 @@ class Bend:
         rise, slope = self.profile(r)
         lift = self.shown_height(flat[..., 2] - self.origin[2]) / np.sqrt(1 + slope**2)
         return self._place(flat, r, r - lift * slope, rise + lift)
+
+    def shown(self, point: Sequence[float]) -> Point:
+        """`forward` for one point. In every frame, that is ten times as quick as numpy."""
+        if self.thesis_form:
+            x, y, z = self.forward(point[:]).tolist()
+            return x, y, z
+        ox, oy, oz = self.origin
+        x, y, height = point[0] - ox, point[1] - oy, point[2] - oz
+        r, knee = math.hypot(x, y), self.cap / 2
+        inside = min(r, self.reach)
+        slope = self.rim_slope * (inside / self.reach) ** (self.exponent - 1)
+        rise = slope * (r - inside * (1 - 1 / self.exponent))
+        lift = (height if height <= knee else self.cap - knee * knee / height) / math.hypot(
+            1, slope
+        )
+        scale = 1 - lift * slope / r if r else 1
+        return ox + x * scale, oy + y * scale, oz + rise + lift
 
     def inverse(self, points: ArrayLike) -> Floats:
         """The flat points that are shown at `points`. NaN where nothing is: above the cap."""

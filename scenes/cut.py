@@ -73,6 +73,8 @@ class Pieces(NamedTuple):
 
 def serves(made_for: Bend, bend: Bend) -> bool:
     """Whether a cut made for one bend is fine enough for another."""
+    if made_for == bend:
+        return True
     x, y, z = (a - b for a, b in zip(made_for.origin, bend.origin, strict=True))
     near = math.hypot(x, y) <= SLACK and abs(z) <= RISE_SLACK
     return near and replace(made_for, origin=bend.origin) == bend

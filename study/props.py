@@ -71,7 +71,7 @@ def _standing(point: Point, bend: Bend | None) -> Pose:
     """Where something on the ground is seen, tilted with the bowl."""
     if bend is None:
         return Pose.upright(point)
-    foot, above = map(Vector, bend.forward([point, (*point[:2], point[2] + 1)]))
+    foot, above = (Vector(bend.shown((*point[:2], point[2] + up))) for up in (0, 1))
     return Pose(foot, UP.rotation_difference(above - foot))
 
 

@@ -88,10 +88,19 @@ class Tsunami(Teleport):
         self.origin = Vector()
         self.amount = 0.0  # how far up the world is, 0 to 1
         self._clock = 0.0
+        self._full: tuple[Settings, Vector, Bend] | None = None
         self._seen: deque[tuple[float, float]] = deque([(0, 0)])  # (time, amount)
 
     def coming_bend(self, user: User, settings: Settings) -> Bend:
-        return full_bend(settings, self.origin if self.amount else user.feet)
+        return self._bend(settings, 1) if self.amount else full_bend(settings, user.feet)
+
+    def _bend(self, settings: Settings, amount: float) -> Bend:
+        """Once the world is up, every frame gets the same object, which saves all who check it."""
+        if amount < 1:
+            return full_bend(settings, self.origin, amount)
+        if self._full is None or self._full[0] is not settings or self._full[1] is not self.origin:
+            self._full = settings, self.origin, full_bend(settings, self.origin)
+        return self._full[2]
 
     def interrupt(self) -> None:
         super().interrupt()
@@ -124,10 +133,10 @@ class Tsunami(Teleport):
         while len(self._seen) > 1 and self._seen[1][0] <= self._clock - settings[REACTION] + 1e-9:
             self._seen.popleft()
         if self.amount:
-            step.bend = full_bend(settings, self.origin, self.amount)
+            step.bend = self._bend(settings, self.amount)
 
     def aim(self, user: User, pointer: Pose, settings: Settings, world: World) -> Aim:
-        seen = full_bend(settings, self.origin, self._seen[0][1])
+        seen, shown = (self._bend(settings, each) for each in (self._seen[0][1], self.amount))
         hit = pick(world, seen, pointer.position, pointer.direction)
         if hit is None:
             end = pointer.position + pointer.direction * MISS_LENGTH
@@ -136,7 +145,7 @@ class Tsunami(Teleport):
         point = Vector(landing.point)
         side = Vector(landing.normal).orthogonal().normalized() * NORMAL_STEP
         flat = [hit.location, point, point + side, point + Vector(landing.normal).cross(side)]
-        end, centre, a, b = map(Vector, full_bend(settings, self.origin, self.amount).forward(flat))
+        end, centre, a, b = (Vector(shown.shown(each)) for each in flat)
         normal = (a - centre).cross(b - centre).normalized()
         beam = Line([pointer.position, end], RED if landing.refusal else GREEN)
         return Aim(landing, [beam, *markers(landing, centre, normal, self.origin, settings)])

@@ -93,3 +93,14 @@ def test_thesis_form_rises_per_axis_and_stops_at_the_reach():
 def test_bad_shapes_are_named(change, word):
     with pytest.raises(ValueError, match=word):
         Bend(**{"origin": ORIGIN, "curvature": 0.004, "reach": 250, **change})
+
+
+@pytest.mark.parametrize("curvature", [0, 1 / 250, 1 / 40])
+@pytest.mark.parametrize(
+    "options", [{}, {"skyline": 5}, {"exponent": 3.3}, {"exponent": 4, "thesis_form": True}]
+)
+def test_one_point_is_shown_where_many_are(curvature, options):
+    bend = Bend((3, -4, 5), curvature, 250, **options)
+    points = np.random.default_rng(0).uniform((-500, -500, -40), (500, 500, 300), (200, 3))
+    points[:2, :2] = bend.origin[:2]
+    assert np.abs([bend.shown(each) for each in points] - bend.forward(points)).max() < 1e-8
