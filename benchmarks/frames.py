@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import math
 import random
 from collections import defaultdict
 from statistics import fmean, median
 from typing import Any
 
 import bpy
-from mathutils import Vector
+from mathutils import Quaternion, Vector
 
 from ..blender_addon.overlay import Overlay
 from ..locomotion.frame import Frame, Hand
@@ -16,7 +17,7 @@ from ..locomotion.player import Player
 from ..locomotion.settings import Settings
 from ..locomotion.shapes import Marker
 from ..locomotion.techniques.tsunami import full_bend
-from ..locomotion.vectors import Pose
+from ..locomotion.vectors import UP, Pose
 from ..scenes.cut import SLACK
 from .eyes import Eyes
 from .loading import loaded
@@ -25,6 +26,7 @@ from .town import far_streets, new_town
 
 HEAD, LEFT, RIGHT = Vector((0, 0, 1.7)), Vector((-0.2, 0.3, 1.3)), Vector((0.2, 0.3, 1.3))
 TREMOR = 0.003  # radians
+HEAD_TURN = math.radians(20)  # a second; a still head would let one culling serve every frame
 ROUNDS, NODE_ROUNDS, AIMING_FRAMES = 24, 8, 20
 RISING_FRAMES, RISING_STEP = 5, 0.05  # seconds: five steps sample the whole rise
 FRAME = 1 / 72
@@ -43,12 +45,14 @@ class Session:
         self._window = bpy.context.window_manager.windows[0]
         self._shown = self._window.scene
         self._random = random.Random(0)
+        self._gaze = Vector()
         self.landings = 0
 
     def rise(self, aim: Vector) -> list[float]:
         """From the flat world. Returns the times of frames in which the bend changed."""
         self._window.scene = self._shown
         self._player.use("tsunami")
+        self._gaze = aim.copy()
         self._frame(aim, 0, FRAME)
         self._frame(aim, 1, FRAME)
         return [self._frame(aim, 1, RISING_STEP) for _ in range(RISING_FRAMES)]
@@ -63,6 +67,8 @@ class Session:
     def _frame(self, aim: Vector, trigger: float, elapsed: float) -> float:
         shaken = aim + Vector([self._random.gauss(0, TREMOR) for _ in range(3)])
         hands = Hand(Pose.pointing(LEFT, aim)), Hand(Pose.pointing(RIGHT, shaken), trigger)
+        self._gaze.rotate(Quaternion(UP, HEAD_TURN * FRAME))
+        self._eyes.look(HEAD, self._gaze)
         took = milliseconds(self._run, Frame(elapsed, Pose.pointing(HEAD, (0, 1, 0)), *hands))
         self._shown = self._window.scene
         self._eyes.wait()

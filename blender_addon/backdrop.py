@@ -58,7 +58,7 @@ def draw_rim(bend: Bend) -> None:
     x, y, z = bend.origin
     rim = bend.forward([(x + a, y + b, z) for a, b, _ in _circle(BAND_SIDES, bend.reach - 0.01, 0)])
     gpu.state.blend_set("ALPHA")
-    draw_line(line_batch(rim.tolist()), GREEN, 0.12)
+    draw_line(line_batch(rim.tolist()), (GREEN, 0.12))
     gpu.state.blend_set("NONE")
 
 

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import math
+from collections import defaultdict
 from functools import cache
+from typing import Any
 from weakref import WeakKeyDictionary
 
 import bpy
 import gpu
-from mathutils import Matrix
+from mathutils import Matrix, Vector
 
 from ..locomotion.models import Mesh
 from ..locomotion.shapes import GREEN, RED, WHITE, Board, Line, Marker, Model, Shape
@@ -30,15 +32,22 @@ class Overlay:
     def __init__(self) -> None:
         self.notice = ""  # a line of text in front of the face
         self._step: Step | None = None
-        self._shapes: list[Shape] = []
+        self._shapes: defaultdict[type, list[Any]] = defaultdict(list)
+        self._models: dict[bool, list[tuple[Mesh, Matrix]]] = {}  # by whether they are painted
         self._meshes: WeakKeyDictionary[Mesh, gpu.types.GPUBatch] = WeakKeyDictionary()
         self._unit = 1.0
         self._sky = False
-        self._lines: list[tuple[gpu.types.GPUBatch, Line]] | None = None
+        self._lines: list[tuple[gpu.types.GPUBatch, Matrix, Line]] | None = None
 
     def update(self, step: Step, more: list[Shape], unit: float, *, sky: bool) -> None:
         self._step, self._unit, self._sky, self._lines = step, unit, sky, None
-        self._shapes = more + step.shapes
+        self._shapes, self._models = defaultdict(list), {False: [], True: []}
+        for shape in more + step.shapes:
+            if isinstance(shape, Model):
+                matrix = Matrix.LocRotScale(*shape.pose, (shape.scale,) * 3)
+                self._models[shape.painted].append((shape.mesh, matrix))
+            else:
+                self._shapes[type(shape)].append(shape)
 
     def draw(self, showing: Showing) -> None:
         """Once for each eye. Before the first step the view is dark."""
@@ -74,36 +83,30 @@ class Overlay:
     def _draw_shapes(self) -> None:
         view = gpu.matrix.get_model_view_matrix()
         biased = Matrix.Scale(DEPTH_BIAS, 4) @ view
-        models = [shape for shape in self._shapes if isinstance(shape, Model)]
         gpu.state.depth_test_set("LESS_EQUAL")
-        gpu.matrix.load_matrix(biased)
-        for model in (each for each in models if each.painted):
-            self._draw_model(model)
-        gpu.matrix.load_matrix(view)
-        for board in (shape for shape in self._shapes if isinstance(shape, Board)):
+        self._draw_models(biased, painted=True)
+        for board in self._shapes[Board]:
+            gpu.matrix.load_matrix(view)
             draw_board(board)  # before the hands, which come in front of it
-        gpu.state.depth_test_set("LESS_EQUAL")
+            gpu.state.depth_test_set("LESS_EQUAL")
         gpu.state.depth_mask_set(True)
-        for model in (each for each in models if not each.painted):
-            self._draw_model(model)
+        self._draw_models(view, painted=False)
         gpu.state.depth_mask_set(False)
         if self._lines is None:
-            lines = (shape for shape in self._shapes if isinstance(shape, Line))
-            self._lines = [(paint.line_batch(line.points), line) for line in lines]
-        gpu.matrix.load_matrix(biased)
-        for batch, line in self._lines:
-            paint.draw_line(batch, (*INK[:3], 0.5 * line.colour[3]), line.width * 1.9)
-            paint.draw_line(batch, line.colour, line.width)
-        for shape in self._shapes:
-            if isinstance(shape, Marker):
-                _draw_marker(shape, view.inverted())
+            self._lines = [(*_placed(line.points), line) for line in self._shapes[Line]]
+        for batch, matrix, line in self._lines:
+            gpu.matrix.load_matrix(biased @ matrix)
+            outline = (*INK[:3], 0.5 * line.colour[3]), line.width * 1.9
+            paint.draw_line(batch, outline, (line.colour, line.width))
+        for marker in self._shapes[Marker]:
+            _draw_marker(marker, biased, view.inverted())
 
-    def _draw_model(self, model: Model) -> None:
-        if model.mesh not in self._meshes:
-            self._meshes[model.mesh] = paint.mesh_batch(model.mesh)
-        with gpu.matrix.push_pop():
-            gpu.matrix.multiply_matrix(Matrix.LocRotScale(*model.pose, (model.scale,) * 3))
-            paint.draw_coloured(self._meshes[model.mesh])
+    def _draw_models(self, view: Matrix, *, painted: bool) -> None:
+        for mesh, matrix in self._models[painted]:
+            if (batch := self._meshes.get(mesh)) is None:
+                batch = self._meshes[mesh] = paint.mesh_batch(mesh)
+            gpu.matrix.load_matrix(view @ matrix)
+            paint.draw_coloured(batch)
 
 
 def draw_in_viewport(showing: Showing, scene: bpy.types.Scene) -> None:
@@ -116,28 +119,37 @@ def draw_in_viewport(showing: Showing, scene: bpy.types.Scene) -> None:
         gpu.state.depth_test_set("NONE")
 
 
-def _draw_marker(marker: Marker, eye: Matrix) -> None:
+def _placed(points: paint.Points) -> tuple[gpu.types.GPUBatch, Matrix]:
+    """A straight beam needs no upload: it is one segment, stretched into place."""
+    if len(points) != 2:
+        return paint.line_batch(points), Matrix()
+    start, end = map(Vector, points)
+    matrix = Matrix.Diagonal((end - start).to_4d())
+    matrix.translation = start
+    return _segment(), matrix
+
+
+@cache
+def _segment() -> gpu.types.GPUBatch:
+    return paint.line_batch([(0, 0, 0), (1, 1, 1)])
+
+
+def _draw_marker(marker: Marker, view: Matrix, eye: Matrix) -> None:
     toward_eye = eye.translation - marker.point
     distance = toward_eye.length
-    gpu.state.depth_test_set("LESS_EQUAL")
     if marker.valid:
-        with gpu.matrix.push_pop():
-            radius = max(marker.radius, RING_ANGLE * distance)
-            lying = marker.normal.to_track_quat("Z", "Y")
-            gpu.matrix.multiply_matrix(Matrix.LocRotScale(marker.point, lying, (radius,) * 3))
-            paint.draw_coloured(_ring())
+        radius = max(marker.radius, RING_ANGLE * distance)
+        lying = marker.normal.to_track_quat("Z", "Y")
+        gpu.matrix.load_matrix(view @ Matrix.LocRotScale(marker.point, lying, (radius,) * 3))
+        paint.draw_coloured(_ring())
     ahead = toward_eye.normalized()
     right = eye.col[1].xyz.cross(ahead).normalized()
     facing = Matrix((right, ahead.cross(right), ahead)).transposed()
-    with gpu.matrix.push_pop():
-        size, place = (
-            SIGN_ANGLE * SIGN_BIAS * distance,
-            eye.translation.lerp(marker.point, SIGN_BIAS),
-        )
-        gpu.matrix.multiply_matrix(Matrix.LocRotScale(place, facing, (size,) * 3))
-        paint.draw_coloured(_pin() if marker.valid else _cross())
-        if marker.caption:
-            _caption(marker.caption, 5.6 if marker.valid else 2.8)
+    size, place = SIGN_ANGLE * SIGN_BIAS * distance, eye.translation.lerp(marker.point, SIGN_BIAS)
+    gpu.matrix.load_matrix(view @ Matrix.LocRotScale(place, facing, (size,) * 3))
+    paint.draw_coloured(_pin() if marker.valid else _cross())
+    if marker.caption:
+        _caption(marker.caption, 5.6 if marker.valid else 2.8)
 
 
 def _caption(text: str, y: float) -> None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 
 import blf
 import gpu
@@ -61,7 +61,7 @@ def line_batch(points: Points) -> gpu.types.GPUBatch:
 
 @cache
 def _line_format() -> gpu.types.GPUVertFormat:
-    """`batch_for_shader` would work it out again for the beam of every frame."""
+    """`batch_for_shader` would work it out again for the arc of every frame."""
     layout = gpu.types.GPUVertFormat()
     layout.attr_add(id="pos", comp_type="F32", len=3, fetch_mode="FLOAT")
     return layout
@@ -78,17 +78,20 @@ def draw_plain(batch: gpu.types.GPUBatch, colour: Colour) -> None:
     batch.draw(shader)
 
 
-def draw_line(batch: gpu.types.GPUBatch, colour: Colour, degrees: float) -> None:
+def draw_line(batch: gpu.types.GPUBatch, *strokes: tuple[Colour, float]) -> None:
+    """Each stroke is a colour and a width in degrees, and paints over the one before."""
     size = gpu.state.viewport_get()[2:]
-    pixels = math.radians(degrees) * gpu.matrix.get_projection_matrix()[1][1] * size[1] / 2
+    per_radian = gpu.matrix.get_projection_matrix()[1][1] * size[1] / 2
     shader = gpu.shader.from_builtin("POLYLINE_UNIFORM_COLOR")
     shader.bind()
     shader.uniform_float("viewportSize", size)
-    shader.uniform_float("lineWidth", max(1.5, pixels))
-    shader.uniform_float("color", colour)
-    batch.draw(shader)
+    for colour, degrees in strokes:
+        shader.uniform_float("lineWidth", max(1.5, math.radians(degrees) * per_radian))
+        shader.uniform_float("color", colour)
+        batch.draw(shader)
 
 
+@lru_cache(maxsize=1024)
 def text_width(text: str) -> float:
     """In units of the text's height."""
     blf.size(FONT, FONT_PIXELS)

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import struct
 import time
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Sequence
 from functools import cache
 from typing import Any, NamedTuple
@@ -15,7 +16,7 @@ from mathutils import Matrix
 
 from ..locomotion.bend import Bend
 from ..locomotion.steps import Steps
-from ..scenes.culling import Tiles
+from ..scenes.culling import Sight, Tiles
 from ..scenes.cut import serves
 from ..scenes.patches import TOP_LEVEL, Patches, patch_steps, pattern
 from ..scenes.sheets import Sheet
@@ -42,6 +43,17 @@ class Layout(NamedTuple):
     patches: dict[int, Patches]
 
 
+class Call(NamedTuple):
+    """One run of tiles. It draws `size` indices from `first`, or else that many instances."""
+
+    sheet: int
+    batch: gpu.types.GPUBatch
+    uniform: tuple[int, int, int, int]
+    first: int | None
+    size: int
+    triangles: int
+
+
 class Uploaded(NamedTuple):
     batch: gpu.types.GPUBatch
     vertices: gpu.types.GPUTexture
@@ -50,7 +62,7 @@ class Uploaded(NamedTuple):
 
 
 class ShaderDisplay:
-    """`counts` tallies uploads, draw calls and triangles drawn."""
+    """`counts` tallies uploads, cullings, draw calls and triangles drawn."""
 
     def __init__(self, sheets: Sequence[Sheet], look: Look, *, dim: bool = True) -> None:
         self._dim = dim
@@ -62,6 +74,7 @@ class ShaderDisplay:
         self._planned_for: Bend | None = None
         self._planning: Steps[None] | None = None
         self._bend: Bend | None = None
+        self._recent: deque[tuple[Sight, list[Call]]] = deque(maxlen=3)  # two eyes and a window
         self._uniforms = np.zeros((24, 4), np.float32)  # the struct in scene.glsl
         self._buffer: gpu.types.GPUUniformBuf | None = None
         self.light(look)
@@ -87,9 +100,13 @@ class ShaderDisplay:
                 plans[i] = plan
         yield 1
         self._bent, self._lists = _layout(self._sheets, plans), None
+        self._recent.clear()
 
     def show(self, bend: Bend | None) -> None:
+        if bend is self._bend:
+            return
         self._bend = bend
+        self._recent.clear()
         if bend is not None:
             self._uniforms[8] = *bend.origin, bend.reach
             self._uniforms[9] = bend.rim_slope, bend.exponent, 2 / bend.cap, bend.thesis_form
@@ -117,25 +134,42 @@ class ShaderDisplay:
             self.draw_with(programs.scene_program(bent), view, projection)
 
     def draw_with(self, shader: gpu.types.GPUShader, view: Matrix, projection: Matrix) -> None:
-        bend = self._bend
-        layout = self._flat if bend is None else self._bent
-        if bend is None:
-            self._uniforms[8, :3] = view.inverted().translation
+        if self._bend is None:
+            self._uniforms[8, :3] = anchor = view.inverted().translation
+        else:
+            anchor = self._bend.origin
         # Counting from the anchor keeps single precision fine far from the world's origin.
-        anchored = view @ Matrix.Translation(self._uniforms[8, :3].tolist())
-        matrices = np.array(
-            [row[:] for row in (*anchored.col, *projection.col, *(projection @ view))]
-        )
-        self._uniforms[:8] = matrices[:8]
+        columns = *(view @ Matrix.Translation(anchor)).col, *projection.col
+        struct.pack_into("32f", self._uniforms.data, 0, *[x for each in columns for x in each[:]])
         self._bind(shader)
-        edges = layout.tiles.runs(matrices[8:], bend)
-        bound, drawn = None, 0
+        self._issue(shader, self._calls_for(view, projection))
+
+    def _calls_for(self, view: Matrix, projection: Matrix) -> list[Call]:
+        for sight, calls in self._recent:
+            if sight.covers(view, projection):
+                return calls
+        layout = self._flat if self._bend is None else self._bent
+        sight, calls = Sight(view, projection), []
+        edges = layout.tiles.runs(sight, self._bend)
         for first, end in zip(edges[::2], edges[1::2], strict=True):
             sheet, kind, offset, starts = layout.sections[first]
+            calls.append(self._call(sheet, kind, starts[first - offset], starts[end - offset]))
+        self._recent.appendleft((sight, calls))
+        self.counts["cullings"] += 1
+        return calls
+
+    def _issue(self, shader: Any, calls: list[Call]) -> None:
+        bound, drawn = None, 0
+        for sheet, batch, uniform, first, size, triangles in calls:
             if sheet != bound:
                 self._bind_sheet(shader, bound := sheet)
-            drawn += self._call(shader, sheet, kind, starts[first - offset], starts[end - offset])
-        self.counts["calls"] += len(edges) // 2
+            shader.uniform_int("call", uniform)
+            if first is None:
+                batch.draw_instanced(shader, instance_count=size)
+            else:
+                batch.draw_range(shader, elem_start=first, elem_count=size)
+            drawn += triangles
+        self.counts["calls"] += len(calls)
         self.counts["triangles"] += drawn
 
     def _bind(self, shader: gpu.types.GPUShader) -> None:
@@ -150,32 +184,27 @@ class ShaderDisplay:
         shader.uniform_sampler("list", copies or (self._lists or {}).get(sheet, vertices))
         shader.uniform_sampler("image", image)
 
-    def _call(self, shader: Any, sheet: int, kind: int, first: int, end: int) -> int:
-        """Draw one run, and return how many triangles that is."""
+    def _call(self, sheet: int, kind: int, first: int, end: int) -> Call:
         batch, count = self._uploaded[sheet].batch, end - first
         if kind == TRIANGLES:
-            shader.uniform_int("call", (kind, 0, 0, 0))
-            batch.draw_range(shader, elem_start=3 * first, elem_count=3 * count)
-            return count
+            return Call(sheet, batch, (kind, 0, 0, 0), 3 * first, 3 * count, count)
         if kind == COPIES:
             repeats, size = 1, len(self._sheets[sheet].triangles)
         else:
             (batch, repeats), size = _pattern(kind), 4**kind
-        shader.uniform_int("call", (kind, first, end, repeats))
-        batch.draw_instanced(shader, instance_count=-(-count // repeats))
-        return count * size
+        instances = -(-count // repeats)
+        return Call(sheet, batch, (kind, first, end, repeats), None, instances, count * size)
 
     def _warm_up(self) -> None:
         """Drivers compile and upload at the first use, so use everything once, unseen."""
         gpu.state.color_mask_set(False, False, False, False)
         *_, buffer = programs.canvas_parts(*gpu.state.viewport_get()[2:])
+        firsts = [self._call(i, TRIANGLES, 0, 1) for i in range(len(self._sheets))]
         with buffer.bind():
             for bent in (False, True):
                 shader = programs.scene_program(bent)
                 self._bind(shader)
-                for sheet in range(len(self._sheets)):
-                    self._bind_sheet(shader, sheet)
-                    self._call(shader, sheet, TRIANGLES, 0, 1)
+                self._issue(shader, firsts)
         programs.finish_program()
         for level in range(TOP_LEVEL + 1):
             _pattern(level)

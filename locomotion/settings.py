@@ -59,6 +59,7 @@ class Settings:
 
     def __init__(self, /, **values: Value) -> None:
         self.values: Mapping[str, Value] = values
+        self._hash = hash(frozenset(values.items()))
 
     def __getitem__(self, setting: Setting[T]) -> T:
         return cast(T, self.values.get(setting.key, setting.default))
@@ -70,7 +71,7 @@ class Settings:
         return isinstance(other, Settings) and self.values == other.values
 
     def __hash__(self) -> int:
-        return hash(frozenset(self.values.items()))
+        return self._hash
 
     def __repr__(self) -> str:
         return f"Settings(**{self.values!r})"

@@ -8,9 +8,26 @@ from typing import Any
 import numpy as np
 
 from ..locomotion.bend import Bend, Floats
+from ..locomotion.vectors import Matrix
 
+WIDER, FARTHER_OUT = 1.07, 0.3  # about 2 degrees on each side of a headset's view, and metres
 # Rows of the view-projection matrix that sum to its left, right, bottom and top planes.
-SIDES = np.array([(1, 0, 0, 1), (-1, 0, 0, 1), (0, 1, 0, 1), (0, -1, 0, 1)], float)
+SIDES = Matrix([(1, 0, 0, WIDER), (-1, 0, 0, WIDER), (0, 1, 0, WIDER), (0, -1, 0, WIDER)])
+
+
+class Sight:
+    """A little more than an eye sees, so that what is found in it serves for several frames."""
+
+    def __init__(self, view: Matrix, projection: Matrix) -> None:
+        self.planes = SIDES @ projection @ view
+        for plane in self.planes:
+            plane.w += FARTHER_OUT * plane.xyz.length
+
+    def covers(self, view: Matrix, projection: Matrix) -> bool:
+        """In clip space a view is a cube, whose corners must lie inside every plane."""
+        # Inverting their product would lose too much in single precision.
+        planes = self.planes @ view.inverted_safe() @ projection.inverted_safe()
+        return all(abs(x) + abs(y) + abs(z) <= w for x, y, z, w in planes)
 
 
 class Tiles:
@@ -26,12 +43,12 @@ class Tiles:
         self._bend: Bend | None = None
         self._bowl: tuple[object, ...] = ()
 
-    def runs(self, view_projection: Any, bend: Bend | None) -> list[int]:
+    def runs(self, sight: Sight, bend: Bend | None) -> list[int]:
         """Start, end, start, end and so on. The first and the last tile must be inactive."""
         if bend is not None and bend is not self._bend and bend != self._bend:
             self._grow(bend)
             self._bend = bend
-        planes = SIDES.dot(view_projection)
+        planes = np.array([plane[:] for plane in sight.planes])
         # Each plane is tested against the corner that lies farthest inside it.
         np.minimum(planes, 0, out=self._planes[:, :4])
         np.maximum(planes, 0, out=self._planes[:, 4:])

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import ClassVar
 
 from ..bend import Bend
@@ -72,6 +73,10 @@ def full_bend(settings: Settings, origin: Iterable[float], amount: float = 1) ->
     )
 
 
+# A frame asks for each bend several times. Whoever gets the same object again can skip its work.
+_same_bend = lru_cache(maxsize=64)(full_bend)
+
+
 class Tsunami(Teleport):
     name = "tsunami"
     label = "Tsunami Teleport"
@@ -88,19 +93,13 @@ class Tsunami(Teleport):
         self.origin = Vector()
         self.amount = 0.0  # how far up the world is, 0 to 1
         self._clock = 0.0
-        self._full: tuple[Settings, Vector, Bend] | None = None
         self._seen: deque[tuple[float, float]] = deque([(0, 0)])  # (time, amount)
 
     def coming_bend(self, user: User, settings: Settings) -> Bend:
         return self._bend(settings, 1) if self.amount else full_bend(settings, user.feet)
 
     def _bend(self, settings: Settings, amount: float) -> Bend:
-        """Once the world is up, every frame gets the same object, which saves all who check it."""
-        if amount < 1:
-            return full_bend(settings, self.origin, amount)
-        if self._full is None or self._full[0] is not settings or self._full[1] is not self.origin:
-            self._full = settings, self.origin, full_bend(settings, self.origin)
-        return self._full[2]
+        return _same_bend(settings, self.origin[:], amount)
 
     def interrupt(self) -> None:
         super().interrupt()

@@ -12,7 +12,7 @@ from tsunami.blender_addon.shader_display import ShaderDisplay
 from tsunami.locomotion import Bend
 from tsunami.locomotion.steps import finish
 from tsunami.scenes import merge
-from tsunami.scenes.culling import Tiles
+from tsunami.scenes.culling import Sight, Tiles
 from tsunami.scenes.cut import ANGLE
 from tsunami.scenes.patches import patch_steps
 from tsunami.scenes.picture import Part
@@ -132,6 +132,30 @@ def test_edges_left_whole_look_curved_enough(feet):
     assert (gap / np.linalg.norm(ideal - feet - (0, 0, 1.5), axis=-1))[within].max() < ANGLE
 
 
+LENS = Matrix([(1.3, 0, 0, 0), (0, 1.3, 0, 0), (0, 0, -1.00002, -0.2), (0, 0, -1, 0)])
+TOP_VIEW = Matrix.Diagonal((0.01, 0.02, -0.02, 1))  # orthographic; it sees behind itself too
+
+
+@pytest.mark.parametrize("lens", [LENS, TOP_VIEW])
+@pytest.mark.parametrize("far_out", [0, 20_000])
+def test_a_sight_covers_only_views_that_lie_within_it(lens, far_out):
+    rng, covered = np.random.default_rng(0), 0
+    corners = np.array([(x, y, z, 1) for x in (-1, 1) for y in (-1, 1) for z in (-1, 1)], float)
+    for _ in range(300):
+        turn = Vector(rng.normal(size=3)).to_track_quat("-Z", "Y")
+        view = Matrix.LocRotScale(far_out * rng.normal(size=3), turn, None).inverted()
+        sight = Sight(view, lens)
+        assert sight.covers(Matrix.Translation((0.07, 0, 0)) @ view, lens), "the other eye"
+        moved = Matrix.Rotation(rng.normal(0, 0.03), 4, rng.normal(size=3))
+        moved = Matrix.Translation(rng.normal(0, 0.2, 3)) @ moved @ view
+        points = np.linalg.solve(np.array(lens, float) @ np.array(moved, float), corners.T)
+        inside = (np.array(sight.planes, float) @ (points / points[3])).min()
+        if abs(inside) > 0.05:
+            assert sight.covers(moved, lens) == (inside > 0)
+            covered += inside > 0
+    assert 20 < covered < 280
+
+
 @pytest.mark.parametrize("seed", range(24))
 def test_culling_keeps_every_tile_with_a_point_in_view(seed):
     rng, bend = np.random.default_rng(seed), seeded_bend(seed) if seed < 22 else None
@@ -145,9 +169,9 @@ def test_culling_keeps_every_tile_with_a_point_in_view(seed):
     tiles, dropped = Tiles(low, high, active), 0
     for _ in range(6):
         turn = Vector(rng.normal(size=3)).to_track_quat("-Z", "Y")
-        view = np.array(Matrix.LocRotScale(eye, turn, None).inverted(), float)
-        lens = np.array([(1.3, 0, 0, 0), (0, 1.3, 0, 0), (0, 0, -1, -0.2), (0, 0, -1, 0)])
-        edges, kept = tiles.runs(lens @ view, bend), np.zeros(len(low), bool)
+        view = Matrix.LocRotScale(eye, turn, None).inverted()
+        edges, kept = tiles.runs(Sight(view, LENS), bend), np.zeros(len(low), bool)
+        view = np.array(view, float)
         for first, end in zip(edges[::2], edges[1::2], strict=True):
             kept[first:end] = True
         x, y, z = np.moveaxis(shown @ view[:3, :3].T + view[:3, 3], -1, 0)

@@ -26,6 +26,10 @@ def many_objects(vr):
     yield from c.hold(vr)
     vr.photo("crowd-bent")
     assert display.counts["uploads"] == uploads
+    held = display.counts.copy()
+    yield from vr.frames(3)
+    assert display.counts["calls"] > held["calls"]
+    assert display.counts["cullings"] == held["cullings"]
     yield from c.release(vr)
     assert (c.feet(vr) - Vector((0, 100, 0))).length < 0.1
 
