@@ -89,7 +89,7 @@ class Preview(activity.Activity):
             return
         space.region_3d.update()
         eye = space.region_3d.view_matrix.inverted().translation * unit
-        if bend.forward([(eye.x, eye.y, bend.origin[2])])[0, 2] > eye.z:
+        if bend.shown((eye.x, eye.y, bend.origin[2]))[2] > eye.z:
             tilt = math.atan2(1, max(0.6, 1.3 * bend.rim_height / bend.reach))
             self._view.set(
                 view_location=self.origin + Vector((0, 0, 0.15 * bend.rim_height / unit)),

@@ -101,7 +101,7 @@ class Aimer:
         if r > self.reach or not self.shows(spot):
             return []
         if self.bend:
-            bx, by, bz = self.bend.forward([spot])[0].tolist()
+            bx, by, bz = self.bend.shown(spot)
             return [_unit(bx - x, by - y, bz - z)]
         if r < 1e-6:
             return [DOWN]

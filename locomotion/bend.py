@@ -116,7 +116,7 @@ class Bend:
         return self._place(flat, r, r - lift * slope, rise + lift)
 
     def shown(self, point: Sequence[float]) -> Point:
-        """`forward` for one point. In every frame, that is ten times as quick as numpy."""
+        """`forward` for one point. It avoids numpy, whose overhead tells in every frame."""
         if self.thesis_form:
             x, y, z = self.forward(point[:]).tolist()
             return x, y, z
@@ -126,9 +126,8 @@ class Bend:
         inside = min(r, self.reach)
         slope = self.rim_slope * (inside / self.reach) ** (self.exponent - 1)
         rise = slope * (r - inside * (1 - 1 / self.exponent))
-        lift = (height if height <= knee else self.cap - knee * knee / height) / math.hypot(
-            1, slope
-        )
+        squeezed = height if height <= knee else self.cap - knee * knee / height
+        lift = squeezed / math.hypot(1, slope)
         scale = 1 - lift * slope / r if r else 1
         return ox + x * scale, oy + y * scale, oz + rise + lift
 

@@ -87,7 +87,7 @@ class TSUNAMI_OT_cast_curved_ray(Button):
         if hit is None:
             show_ray(scene, [start, start + direction * settings[REACH]], curve, None)
             return "The ray hits nothing"
-        length = (Vector(bend.forward([hit.location])[0]) - start).length
+        length = (Vector(bend.shown(hit.location)) - start).length
         show_ray(scene, [start, start + direction * length], curve, hit.location)
         verdict = judged(world, hit, feet, settings).refusal or "You can land there"
         x, y, z = hit.location

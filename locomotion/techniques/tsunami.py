@@ -135,7 +135,7 @@ class Tsunami(Teleport):
             step.bend = self._bend(settings, self.amount)
 
     def aim(self, user: User, pointer: Pose, settings: Settings, world: World) -> Aim:
-        seen, shown = (self._bend(settings, each) for each in (self._seen[0][1], self.amount))
+        seen, now = self._bend(settings, self._seen[0][1]), self._bend(settings, self.amount)
         hit = pick(world, seen, pointer.position, pointer.direction)
         if hit is None:
             end = pointer.position + pointer.direction * MISS_LENGTH
@@ -144,7 +144,7 @@ class Tsunami(Teleport):
         point = Vector(landing.point)
         side = Vector(landing.normal).orthogonal().normalized() * NORMAL_STEP
         flat = [hit.location, point, point + side, point + Vector(landing.normal).cross(side)]
-        end, centre, a, b = (Vector(shown.shown(each)) for each in flat)
+        end, centre, a, b = (Vector(now.shown(each)) for each in flat)
         normal = (a - centre).cross(b - centre).normalized()
         beam = Line([pointer.position, end], RED if landing.refusal else GREEN)
         return Aim(landing, [beam, *markers(landing, centre, normal, self.origin, settings)])
