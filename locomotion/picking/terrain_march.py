@@ -15,6 +15,7 @@ from ..bend.bowl import Bowl
 from ..bend.ray_pullback import Sample, sampler
 from ..bend.skyline import Skyline
 from ..collision.solids import Hit
+from ..terrain.ground import NEAR
 from .chords import ALLOWED_ANGLE, ALLOWED_GAP, OVERSHOOT, Target, settle
 from .march import descend, drawn, radius_of
 
@@ -42,7 +43,7 @@ class TerrainMarch:
         top = bowl.squeezed(ground.highest + self._top - bowl.origin[2])
         lid = top + min(5.0, (bowl.cap - top) / 2)
         longest = min(radius + 1.0, inf if ground.is_level else 2 * ground.cell)
-        step = longest
+        step, shortest = longest, longest / 4  # a step through the sky costs a quarter
         here: Sample | None = self._in_bowl(0.0)
         while here is not None:
             if here.shown >= top and (here.climb >= 0.0 or here.shown > lid):
@@ -53,7 +54,7 @@ class TerrainMarch:
             a = self._lowered(here)
             if path is not None:
                 path.append(a.point)
-            there = self._through_the_sky(here, a, longest) if a.shown > self._top else None
+            there = self._through_the_sky(here, a, shortest) if a.shown > self._top else None
             if there is None:
                 limit = (
                     longest if here.climb <= 0 else min(longest, (lid - here.shown) / here.climb)
@@ -83,14 +84,16 @@ class TerrainMarch:
 
     def _through_the_sky(self, here: Sample, a: Sample, shortest: float) -> Sample | None:
         """A sample in the bowl, well ahead, before which the ray surely stays over everything."""
-        steepest, bowl = self._skyline.ground.steepest, self._bowl
+        ground, bowl = self._skyline.ground, self._bowl
+        nearby = ground.steepest_near(here.x, here.y)
         sinking = max(-here.climb, 0) * bowl.stretch(here.z - here.base)
-        step = (a.shown - self._top) / (sinking + 0.7 * steepest + 0.1)
+        step = (a.shown - self._top) / (sinking + 0.7 * nearby + 0.1)
         while step > shortest:
             there = self._in_bowl(here.t + step)
             # In the bowl the height is concave along the ray, so it is least at one end.
             lowest = here.z if there.shown >= here.shown else there.z
             run = hypot(there.x - here.x, there.y - here.y)
+            steepest = nearby if run <= NEAR * ground.cell else ground.steepest
             highest = (a.base + self._ground(there.x, there.y) + steepest * run) / 2
             if lowest - highest > self._top:
                 return there

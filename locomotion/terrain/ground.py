@@ -8,9 +8,12 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from ...core.arrays import Floats, Point
+
+NEAR = 6  # cells
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,9 +45,27 @@ class Ground:
     @cached_property
     def steepest(self) -> float:
         """No slope is greater, in metres a metre."""
+        return float(self._slopes().max())
+
+    @cached_property
+    def steepest_near(self) -> Callable[[float, float], float]:
+        """`steepest` for the `NEAR` cells round one x and y."""
+        slopes = np.pad(self._slopes(), NEAR)
+        for axis in (0, 1):
+            slopes = sliding_window_view(slopes, 2 * NEAR + 1, axis).max(axis=-1)
+        west, south, cell, (rows, columns) = self.west, self.south, self.cell, slopes.shape
+
+        def steepest_near(x: float, y: float) -> float:
+            i, j = int((x - west) / cell), int((y - south) / cell)
+            return float(slopes.item(min(max(j, 0), rows - 1), min(max(i, 0), columns - 1)))
+
+        return steepest_near
+
+    def _slopes(self) -> Floats:
+        """The greatest of each cell."""
         north, east = (np.abs(np.diff(self.heights, axis=axis)) for axis in (0, 1))
         north, east = np.maximum(north[:, :-1], north[:, 1:]), np.maximum(east[:-1], east[1:])
-        return float(np.hypot(north, east).max() / self.cell)
+        return np.asarray(np.hypot(north, east) / self.cell)
 
     @cached_property
     def bending(self) -> float:
