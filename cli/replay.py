@@ -13,6 +13,7 @@ from ..core.errors import TsunamiError
 from ..core.safe_files import Output
 from .support.blend_file import open_blend, quiet
 from .support.options import add_technique_option, load_techniques
+from .support.progress import shown, working
 
 TOLERANCE = 1e-3  # metres: another machine may round differently
 
@@ -35,31 +36,36 @@ def run(args: argparse.Namespace) -> int:
         _output(target).check()
     with quiet():
         from ..locomotion.authoring.events import Teleported
-        from ..locomotion.play.recording import recorded_scene, replay
+        from ..locomotion.play.recording import frame_count, recorded_scene, replay
 
     name = recorded_scene(args.recording)
     load_techniques(args.technique_file)
     with open_blend(args.scene) as active:
         import bpy
 
-        from ..scenes import snapshot
+        from ..scenes.reading.snapshot import snapshot_steps
+        from ..scenes.reading.survey import survey
         from ..scenes.rendering.recording_scene import at_recorded_frame
 
         scene = bpy.data.scenes.get(name, active)
         rows: list[Any] = []
         drift, teleports = 0.0, 0
         with at_recorded_frame(scene, args.recording):
-            world = snapshot(scene)
-        for frame in replay(args.recording, world):
-            rows.append(_row(frame))
-            drift = max(drift, frame.drift)
-            teleports += sum(isinstance(event, Teleported) for event in frame.step.events)
+            world = shown("Reading the scene", snapshot_steps(survey(scene)))
+        with working("Replaying") as tell:
+            count = frame_count(args.recording)
+            for frame in replay(args.recording, world):
+                rows.append(_row(frame))
+                drift = max(drift, frame.drift)
+                teleports += sum(isinstance(event, Teleported) for event in frame.step.events)
+                tell(len(rows) / max(count, len(rows)))  # it may still be growing
         if not rows:
             raise TsunamiError(f"{args.recording} holds no frames")
         with ExitStack() as outputs:  # both or neither, or a second try would be refused
             if args.path:
                 recorded = map(_row, replay(args.recording, world, follow=True)) if drift else rows
-                _write_path(outputs.enter_context(_output(args.path)).draft(), list(recorded))
+                with working("Writing the path"):
+                    _write_path(outputs.enter_context(_output(args.path)).draft(), list(recorded))
             if args.camera:
                 draft = outputs.enter_context(_output(args.camera)).draft()
                 _write_camera(draft, scene, args.recording)
@@ -90,11 +96,10 @@ def _write_path(draft: Path, rows: list[Any]) -> None:
 def _write_camera(draft: Path, scene: Any, recording: Path) -> None:
     import bpy
 
-    from ..core.progress import finish
     from ..scenes.building.blend_file import save_copy
     from ..scenes.rendering.recording_scene import playback_steps
 
-    bpy.context.window.scene = finish(playback_steps(scene, recording))
-    with quiet():
+    bpy.context.window.scene = shown("Making the camera's scene", playback_steps(scene, recording))
+    with working("Saving"), quiet():
         bpy.ops.file.make_paths_absolute()  # so that the file can go to another folder to render
         save_copy(draft)

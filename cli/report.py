@@ -6,6 +6,7 @@ from typing import Any
 
 from ..core.errors import TsunamiError
 from ..study.design.analysis import CORRECTIONS, FLAGGED
+from .support.progress import working
 
 
 def add_parser(subparsers: Any) -> None:
@@ -34,7 +35,8 @@ def run(args: argparse.Namespace) -> int:
     from ..report.dataset import read_dataset
 
     # Before the slow imports, so that a mistake is reported at once.
-    data = read_dataset(args.source, args.within, args.between, args.ordinal)
+    with working("Reading the data"):
+        data = read_dataset(args.source, args.within, args.between, args.ordinal)
     if args.poses and not data.people:
         raise TsunamiError("--poses needs a study's folder, which holds the recordings")
     data.analysis = data.analysis._replace(
@@ -42,7 +44,9 @@ def run(args: argparse.Namespace) -> int:
         flagged=args.flagged or data.analysis.flagged,
     )
 
-    from ..report.summary import report_lines
+    with working("Making the report"):
+        from ..report.summary import report_lines
 
-    print(*report_lines(data, args.out, poses=args.poses), sep="\n")
+        lines = report_lines(data, args.out, poses=args.poses)
+    print(*lines, sep="\n")
     return 0

@@ -24,7 +24,7 @@ from ..support.options import (
     load_techniques,
     number,
 )
-from ..support.progress import shown
+from ..support.progress import shown, working
 
 MOST_PARTICIPANTS = 99
 LOG_NAME = re.compile(r"\d+(-.+)?-input\.jsonl|\d+-events\.jsonl")
@@ -78,15 +78,17 @@ def run(args: argparse.Namespace) -> int:
         for count in range(1, args.participants + 1):
             name = f"S{count:02}"
             print(f"Simulating {name}, {count} of {args.participants}", flush=True)
-            person = simulate(
-                scratch,
-                protocol,
-                study_scenes,
-                name,
-                seed=args.seed,
-                population=Traits(**given),
-                versions=versions,
-            )
+            with working("Simulating") as tell:
+                tell((count - 1) / args.participants)
+                person = simulate(
+                    scratch,
+                    protocol,
+                    study_scenes,
+                    name,
+                    seed=args.seed,
+                    population=Traits(**given),
+                    versions=versions,
+                )
             people.append(person)
         keep_map(study, protocol, study_scenes)
         kept_notes = _swap(earlier, people, study / logs.SIMULATED)

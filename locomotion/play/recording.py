@@ -136,6 +136,12 @@ def replay(path: Path, world: World, *, follow: bool = False) -> Iterator[Replay
         raise TsunamiError(f"Line {number} of {path} is damaged: {error!r}") from error
 
 
+def frame_count(path: Path) -> int:
+    """How many frames a recording holds."""
+    calls = (entry[:1] for _, entry in read_journal(path) if isinstance(entry, list))
+    return sum(call in (["step"], ["pause"]) for call in calls)
+
+
 def recorded_scene(path: Path) -> str:
     """The name of the scene that a recording was made in, if it says."""
     header: Any = next(read_journal(path), (1, None))[1]

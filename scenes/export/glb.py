@@ -30,6 +30,7 @@ DRAWN_KEY = "tsunami_drawn"
 NAME = "Tsunami Export"
 PIECE = 65_536  # triangles, about, in one temporary mesh
 BATCH = 200_000  # triangles, after the cut, for one call of Blender's exporter
+MOST_MESHES = 200  # in one such call, which cannot be cancelled
 _OS_ERROR = re.compile(r"Error: \[(Errno|WinError) \d+\] (?P<reason>[^:\n]+)")
 # glTF's default material is a metal. Undrawn meshes get one that any viewer leaves out.
 _PLAIN = {"name": "Tsunami Plain", "pbrMetallicRoughness": {"metallicFactor": 0}}
@@ -113,7 +114,8 @@ def glb_steps(
                 filling = _fill_steps(mesh, piece, edge, cut)
                 yield from between(start / total, done / total, filling)
                 cut += len(mesh.polygons)
-                if cut > written and (cut - written >= BATCH or done == total):
+                full = cut - written >= BATCH or len(waiting) >= MOST_MESHES
+                if cut > written and (full or done == total):
                     _hand_over(scene, waiting, path, joined, primitives)
                     written = cut
                     yield done / total
