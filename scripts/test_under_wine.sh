@@ -25,7 +25,8 @@ if [[ ! -e $wanted ]]; then
 import tomllib
 project = tomllib.load(open('pyproject.toml', 'rb'))['project']
 print(*(need for need in project['dependencies'] if not need.startswith('bpy')), sep='\n')")
-  install "${needs[@]}" "bpy~=4.5.0" pytest colorama tzdata
+  # With numpy left open, pip tries every bpy wheel against the newest one.
+  install numpy==1.26.4 "${needs[@]}" "bpy~=4.5.0" pytest colorama tzdata
   wineboot --init </dev/null 2>&1 | cat
   wine winecfg -v win10 </dev/null 2>&1 | cat
   touch "$wanted"
