@@ -49,6 +49,10 @@ class SimulatedUser:
         self.landings = 0
         self.clock = clock
 
+    def change(self, **values: bool) -> None:
+        """Take these settings, and the defaults for the others."""
+        self._player.change(Settings(fade=0, **values))
+
     def rise(self, aim: Vector) -> list[float]:
         """From the flat world. Returns the times of frames in which the bend changed."""
         self._window.scene = self._shown
@@ -94,6 +98,7 @@ class SimulatedUser:
         hands = player.controllers(frame)
         self._step = step = player.step(frame)
         scene_view.show(step.bend, player.coming_bend, dark=step.fade == 1 and step.bend is None)
+        scene_view.see_through(step.peephole, step.rig.position.z)
         self._eyes.hide_scene(scene_view.draws)
         self._overlay.update(step, hands, 1, sky=True)
         self._eyes.draw(lambda: self._overlay.draw(scene_view))
@@ -124,6 +129,7 @@ def frames(triangles: int) -> dict[str, Any]:
             times["landing"].append(longest)
         if turn % (ROUNDS // NODE_ROUNDS) == 0:
             times["bending_nodes"] += nodes.rise(aim)
+    times |= _see_through(one, seen)
     return {
         "triangles": one.scene_view.loader.triangles,
         "objects": many.scene_view.loader.objects,
@@ -131,6 +137,20 @@ def frames(triangles: int) -> dict[str, Any]:
         **{f"{name}_ms": median(seconds) for name, seconds in times.items()},
         **{f"{name}_mean_ms": fmean(seconds) for name, seconds in times.items()},
     }
+
+
+def _see_through(user: SimulatedUser, seen: Any) -> dict[str, list[float]]:
+    """The same aims with See Through off and on: under the low skyline, then at full heights."""
+    times: dict[str, list[float]] = defaultdict(list)
+    for heights, low_skyline in (("", True), ("_full_height", False)):
+        for turn, point in enumerate(seen):
+            aim = (Vector(point) - RIGHT).normalized()
+            for name, see_through in (("opaque", False), ("see_through", True)):
+                user.change(low_skyline=low_skyline, see_through=see_through)
+                user.rise(aim)
+                aiming = user.aim(aim)
+                times[name + heights] += aiming if turn else []  # the first fills caches
+    return times
 
 
 def _blender_alone(eyes: Eyes, scene: bpy.types.Scene) -> list[float]:

@@ -41,6 +41,9 @@ RATIOS = {
     "objects_ratio": Ratio(
         "Many objects / one", "frames.aiming_many_objects_ms", "frames.aiming_ms", 1.2
     ),
+    "see_through_ratio": Ratio(
+        "See Through on / off", "frames.see_through_ms", "frames.opaque_ms", 1.2
+    ),
     "edit_ratio": Ratio("Moving a crate / full load", "live.edit_ms", "live.load_ms", 0.01),
     "moving_ratio": Ratio("50 moving objects / none", "live.moving_ms", "live.still_ms", 1.5),
     "pick_ratio": Ratio("Exact pick / thesis's ray", "rays.pick_ms", "rays.bezier_ms", 1.5),
@@ -120,7 +123,7 @@ def _blender(chosen: str | None) -> tuple[Path | None, list[str]]:
     return None, [
         (
             "Nothing was drawn, so bend_speedup, frame_ratio, landing_ratio, objects_ratio, "
-            "edit_ratio and moving_ratio are missing, "
+            "see_through_ratio, edit_ratio and moving_ratio are missing, "
             f"and ready_ratio and the two growths leave out the upload. {why}"
         )
     ]

@@ -17,6 +17,7 @@ from ..settings import Settings
 from .aim import OUT_OF_REACH, THROUGH_WALL, Aim, judged, markers, with_room
 from .events import Cancelled, Refused, SteppedBack, Teleported, Turned
 from .moving_target import follow_target
+from .see_through import SEE_THROUGH
 from .sight import Sight
 from .technique import Step, Technique, User
 from .teleport_settings import (
@@ -118,30 +119,13 @@ class Teleport(Technique):
 
     def step(self, user: User, frame: Frame, settings: Settings, world: World) -> Step:
         step = Step(user.rig)
+        if settings[SEE_THROUGH]:
+            _ = world.bare  # among hills this takes frames to make, so not in the middle of an aim
         if self.jump is None:
             self._read_buttons(user, frame, step)
         self.animate(user, frame, settings, step)
         if self.side is not None:
-            hand = frame.hand(self.side)
-            steady = self._steadying if settings[STEADYING] else None
-            pose = steady.pointer(hand, frame.elapsed) if steady else hand.pose
-            self.pointer = pointer = user.rig @ pose
-            if through_wall(world, user.head.position, pointer.position):
-                self.shown = self._blocked(user, pointer, settings)
-            else:
-                aim = self.aim(user, pointer, settings, world)
-                self.shown = with_room(aim, user, settings, world)
-            shapes = self.shown.shapes
-            if settings[HEADING]:
-                self._heading.follow(frame, pointer)
-                shapes = self._heading.shown_on(shapes, user)
-            step.shapes += shapes
-            if self.shown.see_through and self.shown.landing:
-                step.peephole = self.shown.landing.point
-            landing = self.shown.landing
-            self._anchor = anchor_at(world, landing.point) if landing else None
-            if steady:
-                steady.remember((self.shown, self._anchor))
+            self._follow_hand(user, frame, settings, world, step)
         else:
             self._heading.follow(frame, None)
         snap, rate = self._turning.snap(frame, settings), smooth_rate(frame, settings)
@@ -154,6 +138,31 @@ class Teleport(Technique):
             step.rig = user.rig
         self._advance_jump(user, frame, settings, world, step)
         return step
+
+    def _follow_hand(
+        self, user: User, frame: Frame, settings: Settings, world: World, step: Step
+    ) -> None:
+        assert self.side is not None
+        hand = frame.hand(self.side)
+        steady = self._steadying if settings[STEADYING] else None
+        pose = steady.pointer(hand, frame.elapsed) if steady else hand.pose
+        self.pointer = pointer = user.rig @ pose
+        if through_wall(world, user.head.position, pointer.position):
+            self.shown = self._blocked(user, pointer, settings)
+        else:
+            aim = self.aim(user, pointer, settings, world)
+            self.shown = with_room(aim, user, settings, world)
+        shapes = self.shown.shapes
+        if settings[HEADING]:
+            self._heading.follow(frame, pointer)
+            shapes = self._heading.shown_on(shapes, user)
+        step.shapes += shapes
+        if self.shown.see_through and self.shown.landing:
+            step.peephole = self.shown.landing.point
+        landing = self.shown.landing
+        self._anchor = anchor_at(world, landing.point) if landing else None
+        if steady:
+            steady.remember((self.shown, self._anchor))
 
     def _read_buttons(self, user: User, frame: Frame, step: Step) -> None:
         back = frame.pressed(BACK)

@@ -15,6 +15,7 @@ DRAWN = (
     "frame_ratio",
     "objects_ratio",
     "landing_ratio",
+    "see_through_ratio",
     "edit_ratio",
     "moving_ratio",
 )
