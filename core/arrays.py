@@ -38,12 +38,20 @@ def placed_singles(points: Singles, matrices: Floats) -> Singles:
     return moved
 
 
+def looked_up(table: NDArray[Any], numbers: NDArray[Any]) -> NDArray[Any]:
+    """`table[numbers]` for a flat table. numpy alone would first copy all numbers to 64 bits."""
+    values = np.empty(numbers.shape, table.dtype)
+    for rows in batches(len(numbers)):
+        values[rows] = table.take(numbers[rows])
+    return values
+
+
 def sorted_runs(keys: NDArray[Any]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
     """The stable order of small whole numbers, and where each from 0 starts in it, and the end."""
-    keys = keys.astype(np.uint16, copy=False)  # which numpy sorts in linear time
+    count = int(keys.max(initial=0)) + 1
+    keys = keys.astype(np.min_scalar_type(count), copy=False)  # numpy sorts them byte by byte
     order = keys.argsort(kind="stable")
-    wanted = np.arange(int(keys.max(initial=0)) + 2, dtype=np.uint16)
-    return order, keys.searchsorted(wanted, sorter=order)
+    return order, keys.searchsorted(np.arange(count + 1, dtype=keys.dtype), sorter=order)
 
 
 def first_at_same_place(positions: Singles) -> Indices:

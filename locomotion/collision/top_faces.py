@@ -54,14 +54,19 @@ def _drawing_steps(
     for rows in batches(len(vertices)):
         for axis, (origin, count) in enumerate(sides):
             next_lines[rows, axis] = _line_after(vertices[rows, axis], origin, grid.cell, count)
+    covering, covered = [], []  # most triangles lie between two lines, and cover no point
     for rows in batches(len(triangles), TRIANGLES):
         a, b, c = next_lines.take(triangles[rows].T, axis=0)
         across, along = (np.maximum(np.maximum(a, b), c) - np.minimum(np.minimum(a, b), c)).T
-        points = across.astype(np.int32) * along  # most lie between two lines, and cover none
-        some = triangles[rows].compress(points > 0, axis=0)
-        for part in np.array_split(some, math.ceil(np.sum(points) / POINTS) or 1):
+        some = np.flatnonzero(np.minimum(across, along))
+        covering.append(triangles[rows].take(some, axis=0))
+        covered.append(across.take(some).astype(np.int32) * along.take(some))
+        yield rows.stop / len(triangles) / 2
+    drawn, points = np.concatenate(covering), np.concatenate(covered)
+    for rows in batches(len(drawn)):
+        for part in np.array_split(drawn[rows], math.ceil(np.sum(points[rows]) / POINTS)):
             _draw(vertices.take(part, axis=0).astype(float), grid, seen.reshape(-1, 4))
-            yield rows.start / len(triangles)
+            yield (1 + rows.start / len(drawn)) / 2
 
 
 def _draw(corners: Floats, grid: Grid, seen: Floats) -> None:

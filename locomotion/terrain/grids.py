@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from ...core.arrays import Floats
@@ -36,10 +35,12 @@ def components(size: int, a: Labels, b: Labels) -> Labels:
 
 def least_around(values: Floats, cells: int) -> Floats:
     """The least value in the square that reaches so many cells from each."""
-    padded = np.pad(values, cells, mode="edge")
-    for axis in (0, 1):
-        padded = sliding_window_view(padded, 2 * cells + 1, axis).min(axis=-1)
-    return padded
+    least, covered = np.pad(values, cells, mode="edge"), 1
+    while shift := min(covered, 2 * cells + 1 - covered):  # the square doubles in each round
+        least = np.minimum(least[:-shift], least[shift:])
+        least = np.minimum(least[:, :-shift], least[:, shift:])
+        covered += shift
+    return least
 
 
 def filled(values: Floats) -> Floats:

@@ -8,10 +8,10 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from ...core.arrays import Floats, Point
+from .grids import least_around
 
 NEAR = 6  # cells
 
@@ -50,9 +50,7 @@ class Ground:
     @cached_property
     def steepest_near(self) -> Callable[[float, float], float]:
         """`steepest` for the `NEAR` cells round one x and y."""
-        slopes = np.pad(self._slopes(), NEAR)
-        for axis in (0, 1):
-            slopes = sliding_window_view(slopes, 2 * NEAR + 1, axis).max(axis=-1)
+        slopes = -least_around(-self._slopes(), NEAR)
         west, south, cell, (rows, columns) = self.west, self.south, self.cell, slopes.shape
 
         def steepest_near(x: float, y: float) -> float:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import bpy
 import numpy as np
 
-from ...core.arrays import Indices, Singles
+from ...core.arrays import Indices, Singles, looked_up
 from ..bulk_data import read_array
 
 
@@ -36,7 +36,7 @@ def read_geometry(mesh: bpy.types.Mesh) -> Geometry:
         corners = np.arange(len(vertices), dtype=np.intc).reshape(-1, 3)
         return Geometry(positions, vertices.reshape(-1, 3), corners)
     corners = read_array(mesh.loop_triangles, "loops", 3)
-    return Geometry(positions, vertices[corners], corners)
+    return Geometry(positions, looked_up(vertices, corners), corners)
 
 
 def read_slots(mesh: bpy.types.Mesh, slots: int) -> Indices:
@@ -45,5 +45,5 @@ def read_slots(mesh: bpy.types.Mesh, slots: int) -> Indices:
         return read_array(mesh.loop_triangles, "material_index").clip(0, slots - 1)
     if slots > 1 and (stored := mesh.attributes.get("material_index")) is not None:
         faces = read_array(mesh.loop_triangle_polygons, "value")
-        return np.asarray(read_array(stored.data, "value").clip(0, slots - 1)[faces])
+        return looked_up(read_array(stored.data, "value").clip(0, slots - 1), faces)
     return np.zeros(triangle_count(mesh), np.int32)

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ...core.arrays import Floats, Indices
+from ...core.arrays import Floats, Indices, looked_up
 from ...locomotion.collision.solids import Authored, Solid, Surface
 from .geometry import Geometry, read_slots
 from .marks import FaceMarks, Mark
@@ -66,7 +66,7 @@ class SceneMesh:
         """Which triangles have one of these marks."""
         table = np.zeros(256, bool)
         table[[int(mark) for mark in wanted]] = True
-        return table[self.marks]
+        return looked_up(table, self.marks)
 
     def faces(self, chosen: NDArray[np.bool_]) -> SceneMesh:
         """Only the chosen triangles, and their vertices."""

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ...core.arrays import Floats, place_copies
+from ...core.arrays import Floats, looked_up, place_copies
 from .islands import area_vectors, lengths, spread, vertex_islands, welded
 from .marks import SKY, Mark
 from .material_cues import glows
@@ -100,7 +100,7 @@ def _has_lid(points: NDArray[Any], triangles: NDArray[Any]) -> bool:
             under &= np.abs(values - (least + most) / 2) < 0.4 * (most - least)
         if not under.any():
             return False
-    a, b, c = high[triangles.T]
+    a, b, c = looked_up(high, triangles).T
     lid = points.take(triangles.compress(a | b | c, axis=0), axis=1)
     if not lid.size:
         return False

@@ -92,6 +92,6 @@ def corner_values(points: Singles, triangles: Indices) -> Singles:
 def _squares(points: Singles, triangles: Indices) -> Singles:
     """(3, t): the squared length of the edge that starts at each corner."""
     corners = corner_values(points, triangles)
-    sides = corners - np.roll(corners, -1, axis=1)
+    sides = corners - corners.take((1, 2, 0), axis=1)
     sides *= sides
     return np.asarray(sides[0] + sides[1] + sides[2])

@@ -13,7 +13,7 @@ from typing import Any
 
 import numpy as np
 
-from ...core.arrays import Indices, Singles, sorted_runs
+from ...core.arrays import Indices, Singles, looked_up, sorted_runs
 from ...core.progress import Progress, batches, between
 from ...locomotion.terrain.landmarks import Landmarks
 from ..materials.coats import CoatedMesh, Finish
@@ -24,7 +24,7 @@ from .vertex_buffer import POLISH, POSITION, WIDTH, VertexBuffer, vertex_buffers
 
 MOST_TRIANGLES = 1_000_000  # triangles; with them, a vertex's number fits in a float
 SLICE = 65_000  # triangles worked on at once, whose memory the next slice can use again
-TILE, MOST_TILES_ACROSS = 4_000, 10
+TILE, MOST_TILES_ACROSS = 4_000, 9  # with the size classes, a tile's number fits in a byte
 SAMPLE = 5000  # triangles, by which the tiles' borders are chosen
 SIZE_CLASSES = (3.0, 12.0)  # metres: small triangles need no cutting even where large ones do
 LONGEST_EDGE, MOST_EDGES_ACROSS = 64.0, 200  # metres, unless the scene is larger than that allows
@@ -115,9 +115,9 @@ def _merged(
     halved.extend(owners)
     yield 0.6
     sample = points.take(triangles[:: 1 + len(triangles) // SAMPLE, 0], axis=1)
-    keys = _cells(points, sample, len(triangles))[triangles[:, 0]]
+    keys = looked_up(_cells(points, sample, len(triangles)), triangles[:, 0])
     for size in SIZE_CLASSES:
-        keys += (longest >= size) * np.uint16(MOST_TILES_ACROSS**2)
+        keys += (longest >= size) * np.uint8(MOST_TILES_ACROSS**2)
     order, starts = runs(keys)
     triangles = triangles.take(order, axis=0)
     longest = np.maximum.reduceat(longest.take(order), starts[:-1])
@@ -192,8 +192,8 @@ def runs(keys: Any) -> tuple[Any, Indices]:
 def _cells(points: Any, sample: Any, triangles: int) -> Any:
     """The tile of each of (3, n) points: row by row, so that those in view make a few long runs."""
     across = min(MOST_TILES_ACROSS, 1 + math.isqrt(4 * triangles // TILE))
-    column, row = np.zeros((2, points.shape[1]), np.uint16)
+    column, row = np.zeros((2, points.shape[1]), np.uint8)
     for x, y in np.quantile(sample[:2], np.arange(1, across) / across, axis=1).tolist():
         column += points[0] > x
         row += points[1] > y
-    return row * np.uint16(across) + column
+    return row * np.uint8(across) + column
