@@ -64,7 +64,7 @@ class Settings:
         self._hash = hash(frozenset(values.items()))
 
     def __getitem__(self, setting: Setting[T]) -> T:
-        return cast(T, self.values.get(setting.key, setting.default))
+        return self.values.get(setting.key, setting.default)  # type: ignore[return-value]
 
     def changed(self, /, **values: Value) -> Settings:
         """A copy with some other values."""

@@ -107,8 +107,9 @@ class SceneLoader:
     def follow_motion(self, move: Callable[[Floats], None] | None = None) -> None:
         """Put what moves where it now is, for rays and picture. `move` is a Player's own."""
         if self.live and self.live.animated:
-            self.live.at_frame(self._source.scene.frame_current_final)
-            self.live.follow(self._source.layer.depsgraph, move)
+            layer = self._source.layer
+            self.live.at_frame(layer.id_data.frame_current_final)
+            self.live.follow(layer.depsgraph, move)
 
     def merge(self) -> None:
         """In a dark frame: work on a load that takes the edited objects in again."""
@@ -151,7 +152,7 @@ class SceneLoader:
             live.find_again(layer.depsgraph)
             self._switch.provide(StandInScene if self.mode.stand_in else None)
         self._undone = False
-        edits = self.edits.take(self._source.scene, layer, in_study=self.playback.playing)
+        edits = self.edits.take(layer.id_data, layer, in_study=self.playback.playing)
         now = time.monotonic()
         names = edits.names | self._missed
         self._missed = set()

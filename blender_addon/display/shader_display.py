@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-import struct
 from collections import Counter, deque
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -28,12 +27,13 @@ from ...scenes.shader_data.tessellation import TOP_LEVEL, patch_steps, pattern
 from ...scenes.shader_data.tiled_meshes import TiledMesh
 from ..drawing.backdrop import band_strength
 from . import shaders
+from .canvas import Canvas, canvas_parts, finish_program
 from .display_mode import Shading
 from .loose_meshes import LooseMeshes
 from .shadow_map import ShadowMap
 from .uploaded import Uploaded, upload
 
-SPARE_TIME = 0.0007  # seconds of a frame for listing ahead
+SPARE_TIME = 0.0006  # seconds of a frame for listing ahead
 RIDING_SLACKS = 2  # how far a rider may get from the last list while the next is made
 BACKDROP_NEAR = 8  # times the near clip, for depth that tells far backdrops apart
 VIEWS = 4  # whose cullings are kept: two eyes, a window and a small scene
@@ -78,6 +78,7 @@ class ShaderDisplay:
         self._bend: Bend | None = None
         self._recent: deque[tuple[Frustum, list[Call]]] = deque(maxlen=VIEWS)
         self._uniforms = np.zeros((34, 4), np.float32)  # the struct in scene.glsl
+        self._view, self._projection = self._uniforms[:4].T, self._uniforms[4:8].T
         self._buffer: gpu.types.GPUUniformBuf | None = None
         self._ground = Ground.level(0)
         self._height_map: gpu.types.GPUTexture | None = None
@@ -185,7 +186,7 @@ class ShaderDisplay:
             self._cast_shadows(self._sun, view.inverted().translation)
         bent = self._bend is not None
         linear = bent and projection[3][3] == 0
-        with shaders.canvas(projection, linear_depth=linear, smooth=self._smooth):
+        with Canvas(projection, linear_depth=linear, smooth=self._smooth):
             if self._backdrop:
                 self._backdrop.draw_with(
                     shaders.scene_program(False), view, _endless(projection), blend=True
@@ -205,7 +206,7 @@ class ShaderDisplay:
         box = Matrix.Translation(-small.centre), Matrix.Scale(1 / small.radius, 4)
         placed = view @ Matrix.LocRotScale(*small.pose, (small.scale,) * 3)
         shader = shaders.scene_program(False)
-        with shaders.canvas(projection, linear_depth=False, smooth=self._smooth, laid_over=True):
+        with Canvas(projection, linear_depth=False, smooth=self._smooth, laid_over=True):
             self._draw_calls(shader, placed, projection, self._calls_for(*box), blend=True)
         self._uniforms[31, 3], self._uniforms[33, 0] = peephole, 0
         self.show(bend)
@@ -236,10 +237,7 @@ class ShaderDisplay:
     def _draw_calls(
         self, shader: Any, anchored: Matrix, projection: Matrix, calls: list[Call], *, blend: bool
     ) -> None:
-        floats: list[float] = []
-        for column in anchored.col[:] + projection.col[:]:  # slices are quicker than iterating
-            floats += column[:]
-        struct.pack_into("32f", self._uniforms.data, 0, *floats)
+        self._view[:], self._projection[:] = anchored, projection
         self.bind(shader)
         self.loose.draw_opaque(shader, moving_too=blend)
         self._issue(shader, calls, blend=blend)
@@ -254,10 +252,10 @@ class ShaderDisplay:
                 return calls
         layout = self._flat if self._bend is None else self._bent
         frustum, calls = Frustum(view, projection), []
-        edges = layout.tiles.runs(frustum, self._bend)
-        for first, end in zip(edges[::2], edges[1::2], strict=True):
-            tiled, kind, offset, starts = layout.sections[first]
-            calls.append(self._call(tiled, kind, starts[first - offset], starts[end - offset]))
+        for first, end in layout.runs(frustum, self._bend):
+            tiled, kind, offset, starts, size = layout.sections[first]
+            ends = starts[first - offset], starts[end - offset]
+            calls.append(self._call(tiled, kind, *ends, size))
         self._recent.appendleft((frustum, calls))
         self.counts["cullings"] += 1
         return calls
@@ -292,28 +290,25 @@ class ShaderDisplay:
             "shadows", self._shadows.texture if self._shadows else self._height_map
         )
 
-    def _call(self, tiled: int, kind: int, first: int, end: int) -> Call:
+    def _call(self, tiled: int, kind: int, first: int, end: int, size: int) -> Call:
         batch, count = self._uploaded[tiled].batch, end - first
         if kind == TRIANGLES:
             return Call(tiled, batch, (kind, 0, 0, 0), 3 * first, 3 * count, count)
-        if kind == COPIES:
-            repeats, size = 1, len(self._tiled_meshes[tiled].triangles)
-        else:
-            (batch, repeats), size = _pattern(kind), 4**kind
+        batch, repeats = (batch, 1) if kind == COPIES else _pattern(kind)
         instances = -(-count // repeats)
         return Call(tiled, batch, (kind, first, end, repeats), None, instances, count * size)
 
     def _warm_up(self) -> None:
         """Drivers compile and upload at the first use, so use everything once, unseen."""
         gpu.state.color_mask_set(False, False, False, False)
-        *_, buffer = shaders.canvas_parts(*gpu.state.viewport_get()[2:])
-        firsts = [self._call(i, TRIANGLES, 0, 1) for i in range(len(self._tiled_meshes))]
+        *_, buffer = canvas_parts(*gpu.state.viewport_get()[2:])
+        firsts = [self._call(i, TRIANGLES, 0, 1, 1) for i in range(len(self._tiled_meshes))]
         with buffer.bind():
             for bent in (False, True):
                 shader = shaders.scene_program(bent)
                 self.bind(shader)
                 self._issue(shader, firsts)
-        shaders.finish_program()
+        finish_program()
         for level in range(TOP_LEVEL + 1):
             _pattern(level)
         gpu.state.color_mask_set(True, True, True, True)

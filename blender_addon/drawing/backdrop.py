@@ -27,17 +27,17 @@ SKY = {
 BAND = (0.04, 0.07, 0.16, 0.68)
 BAND_SIDES = 192
 WIDE_OPEN, NARROWEST = 62, 14  # degrees from the gaze to the vignette
-FAR_DEPTH = 1 - 1e-6
+AT_FAR_PLANE = Matrix([(1, 0, 0, 0), (0, 1, 0, 0), (0, 0, 0, 1 - 1e-6), (0, 0, 0, 1)]).freeze()
 
 
 def draw_sky() -> None:
     """Wherever nothing else has been drawn."""
-    projection = gpu.matrix.get_projection_matrix()
-    projection[2] = projection[3] * FAR_DEPTH
-    with gpu.matrix.push_pop(), gpu.matrix.push_pop_projection():
-        gpu.matrix.load_matrix(gpu.matrix.get_model_view_matrix().to_3x3().normalized().to_4x4())
-        gpu.matrix.load_projection_matrix(projection)
-        draw_coloured(_dome())
+    view, projection = gpu.matrix.get_model_view_matrix(), gpu.matrix.get_projection_matrix()
+    gpu.matrix.load_matrix(view.to_3x3().normalized().to_4x4())
+    gpu.matrix.load_projection_matrix(AT_FAR_PLANE @ projection)
+    draw_coloured(_dome())
+    gpu.matrix.load_matrix(view)
+    gpu.matrix.load_projection_matrix(projection)
 
 
 def band_strength(bend: Bend) -> float:

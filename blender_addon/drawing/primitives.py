@@ -9,8 +9,10 @@ from functools import cache, lru_cache
 import blf
 import gpu
 from gpu_extras.batch import batch_for_shader
+from mathutils import Matrix
 
 from ...locomotion.authoring.meshes import Colour, Mesh
+from ...locomotion.authoring.shapes import WHITE
 
 Points = Sequence[Sequence[float]]
 FONT, FONT_PIXELS = 0, 48
@@ -42,6 +44,23 @@ class TriangleBatch:
 
     def batch(self) -> gpu.types.GPUBatch:
         return mesh_batch(Mesh(self._points, self._colours))
+
+
+class Sketch:
+    """Coloured batches and then white lines of text, each under its own matrix."""
+
+    def __init__(self) -> None:
+        self.batches: list[tuple[Matrix, gpu.types.GPUBatch]] = []
+        self.texts: list[tuple[Matrix, str]] = []  # their matrices end in a `text_place`
+
+    def draw(self, view: Matrix) -> None:
+        """It leaves any matrix loaded."""
+        for matrix, batch in self.batches:
+            gpu.matrix.load_matrix(view @ matrix)
+            draw_coloured(batch)
+        for matrix, text in self.texts:
+            gpu.matrix.load_matrix(view @ matrix)
+            _write(text, WHITE)
 
 
 def mesh_batch(mesh: Mesh) -> gpu.types.GPUBatch:
@@ -103,13 +122,21 @@ def text_width(text: str) -> float:
     return float(blf.dimensions(FONT, text)[0] / FONT_PIXELS)
 
 
+def text_place(x: float, y: float, height: float) -> Matrix:
+    """For text in the XY plane, from the left end of its baseline."""
+    return Matrix.LocRotScale((x, y, 0), None, (height / FONT_PIXELS,) * 3)
+
+
 def draw_text(text: str, x: float, y: float, height: float, colour: Colour) -> None:
-    """In the XY plane, from the left end of its baseline."""
+    """Draw text at a `text_place`."""
     with gpu.matrix.push_pop():
-        gpu.matrix.translate((x, y, 0))
-        gpu.matrix.scale_uniform(height / FONT_PIXELS)
-        blf.size(FONT, FONT_PIXELS)
-        blf.color(FONT, *colour)
-        blf.position(FONT, 0, 0, 0)
-        blf.draw(FONT, text)
+        gpu.matrix.multiply_matrix(text_place(x, y, height))
+        _write(text, colour)
+
+
+def _write(text: str, colour: Colour) -> None:
+    blf.size(FONT, FONT_PIXELS)
+    blf.color(FONT, *colour)
+    blf.position(FONT, 0, 0, 0)
+    blf.draw(FONT, text)
     gpu.state.blend_set("ALPHA")  # blf turns it off

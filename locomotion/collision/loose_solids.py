@@ -5,20 +5,18 @@ from __future__ import annotations
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
-from math import inf
+from math import inf, isfinite
 from operator import or_
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ...core.arrays import Floats, Triple
-from .bvh_nodes import BOX_MARGIN, InstancedTree
-from .own_trees import OwnTrees, placed_boxes
+from .bvh_nodes import InstancedTree
+from .own_trees import OwnTrees, outward_sides
 from .solids import Hit, Solid
 
 PLAY = 2.0  # metres that a row may move before the boxes are sorted again
-_OUTWARD = np.repeat((-1, 1), 3)
-_MARGINS = BOX_MARGIN * _OUTWARD
 
 
 class LooseSolids:
@@ -38,32 +36,31 @@ class LooseSolids:
         self.box: list[float] = []  # the low and the high corner of them all
         self._top = -inf  # of that box
         self._trees = [trees.of(solid) for solid, _ in self.rows]
-        self._centres = np.array([tree.centre for tree in self._trees]).reshape(-1, 3)
-        self._halves = np.array([tree.half for tree in self._trees]).reshape(-1, 3)
+        self._gauges = np.array([tree.gauge for tree in self._trees])
         self._bits = [1 << row for row in range(len(self.rows))]
-        self._sorted: Floats | None = None  # the boxes as they were sorted
+        self._sorted: Floats | None = None  # the sides as they were sorted, with the play
         self.matrices: Floats = np.concatenate([np.empty((0, 4, 4)), *(s.matrices for s in solids)])
         self.move(self.matrices)
 
     def move(self, matrices: ArrayLike) -> None:
         """Put every row under a new matrix. A row whose matrix is not finite stays where it is."""
         new = np.array(matrices, np.float64).reshape(self.matrices.shape)
-        if not np.isfinite(new).all():
+        if not isfinite(np.vdot(new, new)):
             finite = np.isfinite(new).all(axis=(1, 2))
             new = np.where(finite[:, None, None], new, np.nan_to_num(self.matrices))
         self.matrices = new
         self._placed: dict[int, InstancedTree | None] = {}
         if not self.rows:
             return
-        boxes = placed_boxes(new, self._centres, self._halves) + _MARGINS
-        self.box = boxes[:, :3].min(axis=0).tolist() + boxes[:, 3:].max(axis=0).tolist()
-        self._boxes, self._top = boxes, self.box[5]
-        if self._sorted is None or np.abs(boxes - self._sorted).max() > PLAY:
-            self._sort(boxes)
+        self._outward = outward = outward_sides(new, self._gauges)
+        self.box = _corners(np.maximum.reduce(outward))
+        self._top = self.box[5]
+        if self._sorted is None or np.count_nonzero(outward > self._sorted):
+            self._sort(outward + PLAY)
 
-    def _sort(self, boxes: Floats) -> None:
+    def _sort(self, outward: Floats) -> None:
         """For each side of a box: its values in order, and the set of rows before each, as bits."""
-        self._sorted, sides = boxes, (boxes + PLAY * _OUTWARD).T
+        self._sorted, sides = outward, np.vstack([-outward[..., 0].T, outward[..., 1].T])
         self._sides: list[list[float]] = np.sort(sides).tolist()
         self._before = [
             [0, *accumulate(map(self._bits.__getitem__, order), or_)]
@@ -87,7 +84,7 @@ class LooseSolids:
         best, best_row = None, -1
         if near := self._within(x0, y0, z0, x1, y1, z1):
             for row in _members(near):
-                box = self._boxes[row].tolist()
+                box = _corners(self._outward[row])
                 tree = _crosses(box, start, direction, distance) and self._tree(row)
                 if tree and (hit := tree.cast(start, direction, distance)):
                     best, best_row, distance = hit, row, hit.distance
@@ -102,7 +99,7 @@ class LooseSolids:
             x - radius, y - radius, z - radius, x + radius, y + radius, z + radius
         ):
             for row in _members(near):
-                tree = _near(self._boxes[row].tolist(), point, radius) and self._tree(row)
+                tree = _near(_corners(self._outward[row]), point, radius) and self._tree(row)
                 if tree and (hit := tree.nearest(point, radius)):
                     best, radius = hit, hit.distance
         return best
@@ -123,6 +120,11 @@ class LooseSolids:
         if row not in self._placed:
             self._placed[row] = self._trees[row].placed(*self.rows[row], self.matrices[row])
         return self._placed[row]
+
+
+def _corners(outward: Floats) -> list[float]:
+    (west, east), (south, north), (down, up) = outward.tolist()
+    return [-west, -south, -down, east, north, up]
 
 
 def _members(bits: int) -> Iterator[int]:

@@ -9,7 +9,7 @@ import numpy as np
 
 from ...core.arrays import Floats
 from .bvh_builder import FLATTEST, TreeMaker, bounds
-from .bvh_nodes import InstancedTree
+from .bvh_nodes import BOX_MARGIN, InstancedTree
 from .solids import Solid
 
 SMALLEST_SCALE = 1e-9  # an object that is scaled to less has vanished
@@ -19,8 +19,7 @@ class OwnTree(NamedTuple):
     """A mesh's tree and its box, both in the mesh's own space."""
 
     tree: Any
-    centre: Floats
-    half: Floats
+    gauge: Floats  # (8, 2): see `outward_sides`
 
     def placed(self, solid: Solid, copy: int, matrix: Floats) -> InstancedTree | None:
         """One copy under any matrix, or None if it has vanished. A flattened one is made thin."""
@@ -47,15 +46,18 @@ class OwnTrees:
         if key not in self._kept:
             low, high = bounds(solid.vertices).reshape(2, 3)
             tree = self.make_tree(solid.vertices, solid.triangles)
-            self._kept[key] = OwnTree(tree, (low + high) / 2, (high - low) / 2)
+            centre, half = np.append((low + high) / 2, 1), np.append((high - low) / 2, 0)
+            self._kept[key] = OwnTree(tree, np.array([[*-centre, *half], [*centre, *half]]).T)
             for array in (solid.vertices, solid.triangles):
                 weakref.finalize(array, self._kept.pop, key, None)
         return self._kept[key]
 
 
-def placed_boxes(matrices: Floats, centres: Floats, halves: Floats) -> Floats:
-    """A row of low and high corners for each matrix, round the box that it places."""
-    linear = matrices[:, :3, :3]
-    middle = (linear @ centres[..., None])[..., 0] + matrices[:, :3, 3]
-    reach = (np.abs(linear) @ halves[..., None])[..., 0]
-    return np.concatenate([middle - reach, middle + reach], axis=1)
+def outward_sides(matrices: Floats, gauges: Floats) -> Floats:
+    """[copy, axis]: minus the low side, and the high side, of the box round each placed box.
+
+    Each is the placed centre, with that sign, plus the half sizes under the unsigned matrix. One
+    product gives both, since in a frame it is the number of numpy's calls that counts.
+    """
+    rows = matrices[:, :3]
+    return np.asarray(np.concatenate([rows, np.abs(rows)], axis=2) @ gauges + BOX_MARGIN)

@@ -28,8 +28,11 @@ class Frustum:
         """In clip space a view is a cube, whose corners must lie inside every plane."""
         # Inverting their product would lose too much in single precision.
         planes = self.planes @ view.inverted_safe() @ projection.inverted_safe()
-        rows = [plane[:] for plane in planes[:]]  # slices are quicker than iterating
-        return all(abs(x) + abs(y) + abs(z) <= w for x, y, z, w in rows)
+        for plane in planes[:]:  # slices are quicker than iterating
+            x, y, z, w = plane[:]
+            if abs(x) + abs(y) + abs(z) > w:
+                return False
+        return True
 
 
 class Tiles:

@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import accumulate, chain
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from .culling import Tiles
+from ...locomotion.bend.bend import Bend
+from .culling import Frustum, Tiles
 from .tessellation import Patches
 from .tiled_meshes import TiledMesh
 
 TRIANGLES, COPIES = -1, -2  # kinds of draw call; the others are patch levels
+CALL_COST = 4000  # triangles: fewer are drawn unseen, where skipping them would take another call
 
 
 class Section(NamedTuple):
@@ -21,6 +24,7 @@ class Section(NamedTuple):
     kind: int
     first_tile: int
     starts: list[int]
+    size: int  # the triangles in each thing that `starts` counts
 
 
 class DrawList(NamedTuple):
@@ -29,19 +33,34 @@ class DrawList(NamedTuple):
     tiles: Tiles
     sections: list[Section]  # one entry for each tile
     patches: dict[int, Patches]
+    cost_before: list[int]  # of drawing all tiles before each. An unused one costs a call
+
+    def runs(self, frustum: Frustum, bend: Bend | None) -> list[list[int]]:
+        """The first and the end of each run of tiles to draw."""
+        edges, before = self.tiles.runs(frustum, bend), self.cost_before
+        runs: list[list[int]] = []
+        for first, end in zip(edges[::2], edges[1::2], strict=True):
+            if runs and before[first] - before[runs[-1][1]] < CALL_COST:
+                runs[-1][1] = end
+            else:
+                runs.append([first, end])
+        return runs
 
 
 def draw_list(tiled_meshes: Sequence[TiledMesh], patches_by_mesh: dict[int, Patches]) -> DrawList:
     """See-through meshes come last, over what is behind them."""
     gap = np.zeros((1, 3))
     lows, highs, active = [gap], [gap], [np.zeros(1, bool)]
-    sections = [Section(0, 0, 0, [])]
+    sections, costs = [Section(0, 0, 0, [], 0)], [[0, CALL_COST]]
 
     def add(tiled: int, kind: int, starts: Any, low: Any, high: Any, used: Any) -> None:
-        sections.extend([Section(tiled, kind, len(sections), starts.tolist())] * (len(low) + 1))
+        size = {TRIANGLES: 1, COPIES: len(tiled_meshes[tiled].triangles)}.get(kind, 4**kind)
+        section = Section(tiled, kind, len(sections), starts.tolist(), size)
+        sections.extend([section] * (len(low) + 1))
         lows.extend([low, gap])
         highs.extend([high, gap])
         active.extend([np.broadcast_to(used, len(low)), np.zeros(1, bool)])
+        costs.extend([np.where(used, size * np.diff(starts), CALL_COST).tolist(), [CALL_COST]])
 
     for i, tiled in sorted(enumerate(tiled_meshes), key=lambda pair: pair[1].finish.see_through):
         patches = patches_by_mesh.get(i)
@@ -51,6 +70,5 @@ def draw_list(tiled_meshes: Sequence[TiledMesh], patches_by_mesh: dict[int, Patc
                 add(i, level, patches.starts[a : b + 1], patches.low[a:b], patches.high[a:b], True)
         kind = TRIANGLES if tiled.copies is None else COPIES
         add(i, kind, tiled.starts, tiled.low, tiled.high, patches is None or ~patches.replaced)
-    return DrawList(
-        Tiles(np.vstack(lows), np.vstack(highs), np.hstack(active)), sections, patches_by_mesh
-    )
+    tiles = Tiles(np.vstack(lows), np.vstack(highs), np.hstack(active))
+    return DrawList(tiles, sections, patches_by_mesh, list(accumulate(chain(*costs))))

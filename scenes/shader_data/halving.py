@@ -54,7 +54,8 @@ def _parts_steps(points: Singles, triangles: Indices, edge: float) -> Progress[H
     numbers, corners = np.unique(triangles.ravel(), return_inverse=True)
     own, corners, count = points[:, numbers], corners.reshape(-1, 3), points.shape[1]
     while len(corners):
-        turned = (_squares(own, corners).argmax(axis=0)[:, None] + (0, 1, 2)) % 3
+        squares = edge_squares(corner_values(own, corners))
+        turned = (squares.argmax(axis=0)[:, None] + (0, 1, 2)) % 3
         i, j, k = np.take_along_axis(corners, turned, axis=1).T
         edges = np.minimum(i, j).astype(np.int64) << 32 | np.maximum(i, j)
         edges, middle = np.unique(edges, return_inverse=True)
@@ -79,7 +80,7 @@ def _parts_steps(points: Singles, triangles: Indices, edge: float) -> Progress[H
 def _longest_steps(points: Singles, triangles: Indices) -> Progress[Singles]:
     longest = np.empty(len(triangles), np.float32)
     for rows in batches(len(triangles), CACHED):
-        longest[rows] = np.sqrt(_squares(points, triangles[rows]).max(axis=0))
+        longest[rows] = np.sqrt(edge_squares(corner_values(points, triangles[rows])).max(axis=0))
         yield rows.stop / len(triangles)
     return longest
 
@@ -89,9 +90,8 @@ def corner_values(points: Singles, triangles: Indices) -> Singles:
     return points.take(np.ascontiguousarray(triangles.T, np.intp), axis=1)
 
 
-def _squares(points: Singles, triangles: Indices) -> Singles:
-    """(3, t): the squared length of the edge that starts at each corner."""
-    corners = corner_values(points, triangles)
-    sides = corners - corners.take((1, 2, 0), axis=1)
-    sides *= sides
-    return np.asarray(sides[0] + sides[1] + sides[2])
+def edge_squares(corners: Singles) -> Singles:
+    """[corner, triangle]: the squared length of the edge that starts at each of `corner_values`."""
+    sides = corners.take((1, 2, 0), axis=1)
+    sides -= corners
+    return np.asarray(np.einsum("act,act->ct", sides, sides))

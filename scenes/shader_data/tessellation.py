@@ -26,7 +26,10 @@ SLANT = math.sqrt(1.7)  # the most by which `_spans` exceeds an edge's length
 
 
 class Patches(NamedTuple):
-    """The triangles of a tiled mesh's `replaced` tiles, in runs of one level and one sector."""
+    """The triangles of a tiled mesh's `replaced` tiles, in runs of one level.
+
+    A run is one sector's, or else all those of one tile that surely need no cutting.
+    """
 
     replaced: Any  # (tiles,) bool
     table: Singles  # (p, 4): three vertex numbers, and three bits for each edge's level
@@ -40,25 +43,59 @@ def patch_steps(tiled: TiledMesh, bend: Bend, *, textured: bool) -> Progress[Pat
     """None if the tiled mesh is fine enough as it is. `bend` is the full one."""
     origin = np.array(bend.origin[:2], np.float32)
     outside = np.maximum(np.maximum(tiled.low[:, :2] - origin, origin - tiled.high[:, :2]), 0)
-    nearest = np.hypot(*outside.T) - tiled.longest / 2
-    hilly = _hilliness(bend)
-    replaced = SLANT * hilly * tiled.longest > _allowed(nearest, bend)
+    replaced = _may_need_cutting(tiled.longest, np.hypot(*outside.T), bend)
     if not replaced.any():
         return None
-    ranges = zip(tiled.starts[:-1][replaced], tiled.starts[1:][replaced], strict=True)
-    triangles = np.concatenate([tiled.triangles[start:end] for start, end in ranges])
-    yield 0
+    near, far = [], []  # in most tiles, only the nearest triangles need a closer look
+    for tile in np.flatnonzero(replaced).tolist():
+        triangles = tiled.triangles[tiled.starts[tile] : tiled.starts[tile + 1]]
+        longest, corners = tiled.longest[tile], tiled.vertices.take(triangles[:, 0], axis=0)
+        east, north = corners[:, 0] - origin[0], corners[:, 1] - origin[1]
+        doubtful = _may_need_cutting(longest, np.sqrt(east * east + north * north) - longest, bend)
+        near.append(triangles.compress(doubtful, axis=0))
+        far.append(triangles.compress(~doubtful, axis=0))
+        yield 0
+    if not any(map(len, near)):
+        return None
+    steps = _cut_steps(tiled, np.concatenate(near), bend, textured)
+    cut, starts, levels, low, high = yield from steps
+    counts = np.array([len(triangles) for triangles in far])
+    table = np.zeros((counts.sum() + len(cut), 4), np.float32)
+    np.concatenate(far, out=table[: counts.sum(), :3], casting="unsafe")
+    table[counts.sum() :] = cut
+    return Patches(
+        replaced,
+        table,
+        np.concatenate([counts.cumsum() - counts, counts.sum() + starts]),
+        np.concatenate([np.zeros_like(counts), levels]),
+        np.concatenate([tiled.low[replaced], low]),
+        np.concatenate([tiled.high[replaced], high]),
+    )
+
+
+def _may_need_cutting(longest: Any, distance: Any, bend: Bend) -> Any:
+    """For triangles with no longer edge than this, and no nearer corner."""
+    return SLANT * _hilliness(bend) * longest > _allowed(distance - longest / 2, bend)
+
+
+def _cut_steps(
+    tiled: TiledMesh, triangles: Indices, bend: Bend, textured: bool
+) -> Progress[tuple[Singles, Indices, Indices, Singles, Singles]]:
+    """The last five fields of `Patches`, for some triangles of a tiled mesh."""
+    origin, hilly = np.array(bend.origin[:2], np.float32), _hilliness(bend)
     keys = np.empty(len(triangles), np.uint8)
     table = np.empty((len(triangles), 4), np.float32)
     low, high = np.empty((2, len(triangles), 3), np.float32)
     for rows in batches(len(triangles), STEP):
         corners = tiled.vertices.take(triangles[rows].T, axis=0)[..., :3]
-        x, y, z = points = np.ascontiguousarray(corners.transpose(2, 0, 1))
-        east, north = (x + x[NEXT]) / 2 - origin[0], (y + y[NEXT]) / 2 - origin[1]
-        run = np.sqrt((x - x[NEXT]) ** 2 + (y - y[NEXT]) ** 2)
-        span = _spans(run, np.abs(z - z[NEXT]), textured)
+        points = np.ascontiguousarray(corners.transpose(2, 0, 1))
+        ends = points.take(NEXT, axis=1)
+        east, north = (points[:2] + ends[:2]) / 2 - origin[:, None, None]
+        dx, dy, dz = ends - points
+        run = np.sqrt(dx * dx + dy * dy)
+        span = _spans(run, np.abs(dz), textured)
         if bend.relief is not None and hilly > 1:  # what is squeezed follows the ground's shape
-            squeezed = z - bend.relief.ground.under(corners) > bend.knee
+            squeezed = points[2] - bend.relief.ground.under(corners) > bend.knee
             span = np.where(squeezed | squeezed[NEXT], hilly * span, span)
         pieces = span / _allowed(np.sqrt(east * east + north * north) - run / 2, bend)
         levels = np.ceil(np.log2(np.clip(pieces, 1, 2**TOP_LEVEL))).astype(np.int32)
@@ -73,7 +110,7 @@ def patch_steps(tiled: TiledMesh, bend: Bend, *, textured: bool) -> Progress[Pat
     bounds = boxes(low.take(order, axis=0), high.take(order, axis=0), starts)
     yield 1
     level = keys.take(order.take(starts[:-1])).astype(np.int32) // SECTORS
-    return Patches(replaced, table.take(order, axis=0), starts, level, *bounds)
+    return table.take(order, axis=0), starts, level, *bounds
 
 
 def pattern(level: int) -> tuple[Singles, Indices, int]:
