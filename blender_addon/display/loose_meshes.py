@@ -35,10 +35,10 @@ class ObjectRows:
     def shift(self, rows: Mapping[str, int], shifts: Floats) -> None:
         """Show the objects under these matrices. `rows` says which is whose."""
         if rows is not self._sorted_for:
-            pairs = [(number, rows.get(name, -1)) for name, number in self.shown.items()]
-            self._sorted_for, (self._own, self._taken) = rows, np.array(pairs).T.copy()
-            self._rows[self._own, 0, 0] = SHIFTED
-        self._rows[self._own, 1:], self._texture = shifts.take(self._taken, axis=0)[:, :3], None
+            self._sorted_for, self._taken = rows, np.full(len(self._rows), -1)
+            for name, number in self.shown.items():
+                self._rows[number, 0, 0], self._taken[number] = SHIFTED, rows.get(name, -1)
+        self._rows[:, 1:], self._texture = shifts.take(self._taken, axis=0)[:, :3], None
 
     def bind(self, shader: gpu.types.GPUShader) -> None:
         """Give the table to the current program."""

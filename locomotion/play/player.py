@@ -146,7 +146,8 @@ class Player:
         Call it before the frame's `step`, and read `navigation` after it.
         """
         world, user, riding = self.world, self.user, self.riding
-        if np.array_equal(matrices, world.moving.matrices) or not world.moving.rows:
+        unmoved = np.asarray(matrices).tobytes() == world.moving.matrices.tobytes()
+        if unmoved or not world.moving.rows:
             return
         away = self.placement or self.destination or self._run_over.caught
         hold = None if away else riding.foothold(user, self.technique, world)

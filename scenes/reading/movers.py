@@ -12,18 +12,17 @@ from .motion import Motion
 from .scene_mesh import SceneMesh
 
 FLAT = 1e-12  # the determinant of a matrix that cannot be undone
-UNSHIFTED = np.eye(4)[None]
 
 
 class Movers:
     """The moving objects, each with the matrix that it had when its mesh was read."""
 
     def __init__(self, unit: float) -> None:
-        self._unit = unit
+        self._to_metres = None if unit == 1 else np.diag([unit, unit, unit, 1])
         self._rests: dict[str, Floats] = {}
         self._flattened: set[str] = set()
         self._follow([])
-        self._undone: Floats = np.empty((0, 4, 4))
+        self._undone: Floats = np.eye(4)[None]
         self.rows: dict[str, int] = {}  # into what `shifts` returns
 
     def replace(self, gone: Iterable[str], sources: Sequence[SceneMesh], depsgraph: Any) -> None:
@@ -37,7 +36,7 @@ class Movers:
         self._flattened -= old
         self._rests.update(dict.fromkeys(new, np.eye(4)))
         self.find_again(depsgraph)
-        for name, matrix in zip(self.rows, self._matrices(), strict=True):
+        for name, matrix in zip(self.rows, self._matrices()[:-1].astype(float), strict=True):
             if name in new:
                 self._rests[name] = matrix
                 if abs(np.linalg.det(matrix)) < FLAT:
@@ -51,13 +50,14 @@ class Movers:
         found = {obj.name: obj.original for obj in shown if obj and obj.name in self._rests}
         self._follow(list(found.values()))
         self.rows = {name: row for row, name in enumerate(found)}
-        self._undone = np.linalg.inv(np.reshape([self._rests[name] for name in found], (-1, 4, 4)))
+        last = np.eye(4) if self._to_metres is None else self._to_metres
+        self._undone = np.linalg.inv([*(self._rests[name] for name in found), last])
 
     def _follow(self, objects: list[Any]) -> None:
         """The buffers that Blender fills in every frame, column by column, are made once."""
-        columns = np.empty((len(objects), 4, 4), np.float32)
+        columns = np.tile(np.eye(4, dtype=np.float32), (len(objects) + 1, 1, 1))
         self._objects, self._read = objects, columns.transpose(0, 2, 1)
-        self._buffers = [matrix.ravel().data for matrix in columns]
+        self._buffers = [matrix.ravel().data for matrix in columns[:-1]]
 
     def at_rest(self, names: Sequence[str], matrices: Floats) -> Floats:
         """Copies' matrices as they were read, but with a size if their object then had none."""
@@ -68,13 +68,10 @@ class Movers:
 
     def shifts(self) -> Floats:
         """For each object, the matrix from its rest to where it is. A last one changes nothing."""
-        return np.concatenate([self._matrices() @ self._undone, UNSHIFTED])
+        return np.asarray(self._matrices() @ self._undone)
 
-    def _matrices(self) -> Floats:
-        """Blender writes what it evaluates back to the originals."""
+    def _matrices(self) -> Any:
+        """And a last one at rest. Blender writes what it evaluates back to the originals."""
         for obj, row in zip(self._objects, self._buffers, strict=True):
             obj.path_resolve("matrix_world", False).foreach_get(row)
-        matrices = self._read.astype(np.float64)
-        if self._unit != 1:
-            matrices[:, :3] *= self._unit
-        return matrices
+        return self._read if self._to_metres is None else self._to_metres @ self._read
