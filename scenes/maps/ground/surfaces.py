@@ -22,6 +22,7 @@ from .water_levels import water_level_steps
 
 FINEST = 3.0  # metres between corners on terrain, in a small city and on bridges
 LATTICE = 60_000  # corners that a larger city's open land gets
+DEEPEST_POLDER = 8.0  # metres under the sea
 LONGEST = 12.0  # metres between corners along ways and shores, unless the city is vast
 
 
@@ -84,9 +85,10 @@ def draped_steps(features: Sequence[Feature], terrain: HeightAt, box: Array) -> 
     wet = np.isin(kinds, WATERS)[top]
     # Some terrain has the sea's bed, and coarse terrain dips under the sea along its coast.
     lowest = FREEBOARD / 2 if (kinds == "sea")[cut.areas[is_cover[cut.areas]]].any() else -np.inf
+    sea_level = _sea_level(terrain, sheet, (kinds == "sea")[top], ~wet)
 
     def natural(places: Array) -> Array:
-        return np.maximum(terrain(places), lowest)
+        return np.maximum(terrain(places) - sea_level, lowest)
 
     yield 0.3
     steps = water_level_steps(sheet, cut, covers, wet, natural(sheet.points))
@@ -103,8 +105,26 @@ def draped_steps(features: Sequence[Feature], terrain: HeightAt, box: Array) -> 
     land, water, woods = _painted(sheet.corners, heights, covers, top)
     banks = _banks(sheet, heights, wet)
     return Surfaces(
-        [land, banks], [water], bridges, height_at, elevation, covers, woods, spans.areas
+        [land, banks],
+        [water],
+        bridges,
+        height_at,
+        elevation + sea_level,
+        covers,
+        woods,
+        spans.areas,
     )
+
+
+def _sea_level(terrain: HeightAt, sheet: GroundSheet, sea: Array, dry: Array) -> float:
+    """0, unless much land is far under that: by the Caspian, or in heights over the ellipsoid."""
+    if not (sea.any() and dry.any()):
+        return 0.0
+    land = float(np.percentile(terrain(sheet.corners[dry][::10].mean(axis=1)), 25))
+    if land > -DEEPEST_POLDER:
+        return 0.0
+    shore = np.intersect1d(sheet.triangles[sea], sheet.triangles[dry])
+    return float(np.percentile(terrain(sheet.points[shore]), 10)) if len(shore) else land
 
 
 def _painted(

@@ -47,7 +47,7 @@ class Terrain:
 def read_terrain(path: Path, site: CitySite, box: Array) -> Terrain:
     """The heights in a box of the city's own coordinates, in metres and without voids."""
     try:
-        with opened_raster(path) as raster:
+        with opened_raster(path, site.to_degrees(box) if site.to_degrees else None) as raster:
             return _terrain(raster, site, box)
     except TsunamiError as error:
         raise TsunamiError(f"{path.name} {error}") from error
@@ -122,7 +122,8 @@ def _extents(raster: Any, site: CitySite, box: Array) -> str:
     own, degrees = _corners(raster), _in_degrees(raster)
     if site.to_degrees is None or not (_on_earth(raster) or degrees):
         city = site.to_file(box)
-        return f"it spans {_span(own, 'xy')}, and the city {_span(city, 'xy')} in the map's units"
+        spans = f"it spans {_span(own, 'xy')}, and the city {_span(city, 'xy')} in the map's units"
+        return spans if _on_earth(raster) else f"{spans}. It names no system, as a .prj file would"
     if not degrees:
         own = np.array(transform(raster.crs, "EPSG:4326", *own.T)).T
     names = "longitude", "latitude"

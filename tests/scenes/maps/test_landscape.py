@@ -163,6 +163,12 @@ def test_the_sea_is_at_the_terrains_zero_and_no_land_is_under_it():
     assert made.land[0].corners[..., 2].min() > 0
 
 
+def test_a_sea_whose_land_is_far_under_zero_lies_at_its_shore():
+    made = land(area("sea", -300, -300, 300, 0), terrain=lambda p: 0.1 * p[:, 1].clip(0) - 28)
+    assert made.elevation == pytest.approx(-28)
+    assert heights(made.land + made.water, [(0, -50), (0, 100)]) == pytest.approx([0, 10], abs=0.1)
+
+
 @pytest.mark.parametrize(
     "river", [way("water", 8, (0, -200), (0, 200)), area("water", -8, -200, 8, 200)]
 )

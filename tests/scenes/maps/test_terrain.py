@@ -1,5 +1,6 @@
 """Reading terrain. Each file holds a known slope, round a spot in Prague."""
 
+import gzip
 import zipfile
 
 import numpy as np
@@ -104,6 +105,28 @@ def test_an_srtm_tile_is_placed_by_its_name(tmp_path, name):
     lon, lat = site.to_degrees(PLACES).T
     expected = 1200 * (lon - 14) + 2400 * (lat - 50)
     assert read_terrain(path, site, BOX)(PLACES) == pytest.approx(expected, abs=0.01)
+
+
+@pytest.mark.parametrize("form", ["{}.hgt", "{}.SRTMGL3.hgt.gz", "all.zip"])
+@pytest.mark.parametrize(
+    ("lon", "lat", "names"),
+    [(-58, -34, "S35W059 S35W058 S34W059 S34W058"), (180, 0, "S01E179 S01W180 N00E179 N00W180")],
+)
+def test_a_city_on_four_tiles_takes_them_all(tmp_path, form, lon, lat, names):
+    rows, columns = np.mgrid[:1201, :1201]
+    with zipfile.ZipFile(tmp_path / "all.zip", "w") as archive:
+        archive.writestr("N10E010.hgt", b"not needed")
+        for name, (north, east) in zip(names.split(), np.ndindex(2, 2), strict=True):
+            content = (columns + 1200 * east + 2 * (1200 * (north + 1) - rows)).astype(">i2")
+            archive.writestr(f"{name}.hgt", content.tobytes())
+            content.tofile(tmp_path / f"{name}.hgt")
+            (tmp_path / f"{name}.SRTMGL3.hgt.gz").write_bytes(gzip.compress(content.tobytes(), 0))
+    site = SITE._replace(to_degrees=lambda p: (p / 1e5 + (lon + 180, lat + 180)) % 360 - 180)
+    path = tmp_path / form.format(name)
+    expected = 3600 + PLACES @ (1200, 2400) / 1e5
+    assert read_terrain(path, site, BOX)(PLACES) == pytest.approx(expected, abs=0.01)
+    with pytest.raises(TsunamiError, match="misses the city"):
+        read_terrain(path, SITE, BOX)
 
 
 def test_the_edge_of_a_file_that_covers_most_of_the_city_goes_on(tmp_path):
