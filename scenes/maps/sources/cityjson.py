@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import chain, pairwise
+from itertools import chain, islice, pairwise
 from statistics import mode
 from typing import NamedTuple
 
@@ -15,6 +15,7 @@ from ....core.progress import Progress
 from ...reading.islands import area_vectors, lengths
 from ..features import BROKEN, Array, Feature, MapData, ModelPart, Style
 from ..modelled.triangles import plan_of
+from .cityjson_axes import SAMPLE, is_north_first
 from .cityjson_families import families
 from .cityjson_geometry import MALFORMED, OPENING, ROOF, UNKNOWN, Document, Json, Rings
 from .cityjson_surfaces import RingedSurfaces
@@ -36,19 +37,23 @@ class UncutFamily(NamedTuple):
     geometries: list[Rings]
 
 
-def read_cityjson(documents: Iterator[Json], found: MapData, keys: HeightKeys) -> Progress[None]:
-    """Add one document to `found`, or a header and the features that follow it."""
+def read_cityjson(
+    documents: Iterator[Json], found: MapData, keys: HeightKeys, crs: str = ""
+) -> Progress[None]:
+    """Add one document to `found`, or a header and the lines after it. `crs` is the user's."""
+    documents = map(_checked, documents)
+    sample = list(islice(documents, SAMPLE))
+    _read_metadata(sample[0], found)
+    north_first = is_north_first(sample, crs or found.crs)
     header: Document | None = None
     waiting: list[UncutFamily] = []
     corners = done = copied = 0
-    for own in documents:
-        if not isinstance(own, dict) or not isinstance(own.get("CityObjects"), dict):
-            raise TsunamiError("has no CityObjects, which all CityJSON has")
+    for own in chain(sample, documents):
         if own.get("type") == "CityJSON":
-            document = header = Document(own)
+            document = header = Document(own, None, north_first)
             _read_metadata(own, found)
         elif header:
-            document = Document(own, header)
+            document = Document(own, header, north_first)
         else:
             raise TsunamiError("lacks its first line, which has CityJSON's transform")
         for style, level, geometries in families(own["CityObjects"], document, found, keys):
@@ -73,6 +78,12 @@ def read_cityjson(documents: Iterator[Json], found: MapData, keys: HeightKeys) -
                 waiting, done = [], corners
                 yield done / (done + 20 * BATCH)  # the lines to come are not counted
     _add(waiting, found)
+
+
+def _checked(document: object) -> Json:
+    if not isinstance(document, dict) or not isinstance(document.get("CityObjects"), dict):
+        raise TsunamiError("has no CityObjects, which all CityJSON has")
+    return document
 
 
 def _tree(style: Style, geometries: list[Json], document: Document) -> Feature:

@@ -44,8 +44,9 @@ class Rings(NamedTuple):
 class Document:
     """A CityJSON document or feature. A feature has the transform and templates of the first."""
 
-    def __init__(self, own: Json, first: Document | None = None) -> None:
+    def __init__(self, own: Json, first: Document | None = None, north_first: bool = False) -> None:
         self._header: Json = first._header if first else own
+        self._axes = [1, 0, 2] if north_first else [0, 1, 2]
         try:
             transform = self._header.get("transform") or {"scale": 1, "translate": 0}
             scale, shift = (
@@ -76,7 +77,8 @@ class Document:
     def rings(self, geometry: Json) -> Rings:
         """A geometry in the file's coordinates. A broken one raises one of MALFORMED."""
         if geometry["type"] != "GeometryInstance":
-            return _rings(geometry, self._vertices, self._colours)
+            rings = _rings(geometry, self._vertices, self._colours)
+            return rings._replace(points=rings.points[:, self._axes])
         template = self._template(geometry)
         return template._replace(points=self._placed(template.points, geometry))
 
@@ -94,7 +96,7 @@ class Document:
     def spots(self, city_object: Json) -> Array:
         """(n, 3) places of an object that is given as points."""
         lists = [g["boundaries"] for g in city_object["geometry"] if g["type"] == "MultiPoint"]
-        return _look_up(self._vertices, list(chain.from_iterable(lists)))
+        return _look_up(self._vertices, list(chain.from_iterable(lists)))[:, self._axes]
 
     def _template(self, instance: Json) -> Rings:
         if (number := instance["template"]) not in self._templates:
@@ -107,7 +109,7 @@ class Document:
     def _placed(self, points: Array, instance: Json) -> Array:
         matrix = _checked(np.array(instance["transformationMatrix"], float).reshape(4, 4))
         anchor = _look_up(self._vertices, instance["boundaries"][:1])[0]
-        return _checked(points @ matrix[:3, :3].T + matrix[:3, 3] + anchor)
+        return _checked(points @ matrix[:3, :3].T + matrix[:3, 3] + anchor)[:, self._axes]
 
     def _shown(self, geometry: Json) -> Json:
         if geometry["type"] == "GeometryInstance":

@@ -1,4 +1,4 @@
-"""What tags leave open and shapes settle: whether a polygon is a parcel, or a tunnel a gateway."""
+"""What tags leave open and shapes settle: which things are parcels, sheds and gateways."""
 
 from __future__ import annotations
 
@@ -7,10 +7,12 @@ import shapely
 
 from ....core.progress import batches
 from ..features import BUILDINGS, Array, Feature
+from .heights import DEFAULT_HEIGHT, USUAL_HEIGHTS
 from .tags import FOOTPRINT, TUNNEL
 
 LARGEST_FOOTPRINT = 500_000.0  # square metres, more than any building but a handful
 PLOT = 2.0  # a parcel is at least this many times the size of a building on it
+LARGEST_SHED = 20.0  # square metres
 LONGEST_GATEWAY = 80.0  # metres
 
 
@@ -35,6 +37,16 @@ def without_parcels(features: list[Feature]) -> list[Feature]:
         if not is_land:
             feature.style = feature.style._replace(use="yes")
     return [feature for feature in features if feature.style.use != FOOTPRINT]
+
+
+def with_sheds(features: list[Feature]) -> list[Feature]:
+    """A very small building is low, if nothing says how high it is or that it is a tower."""
+    for feature in features:
+        style = feature.style
+        unknown = style.kind == "building" and style.guessed and style.top == DEFAULT_HEIGHT
+        if unknown and not (style.landmark or style.base) and feature.shape.area < LARGEST_SHED:
+            feature.style = style._replace(top=USUAL_HEIGHTS["shed"])
+    return features
 
 
 def with_gateways(features: list[Feature]) -> list[Feature]:

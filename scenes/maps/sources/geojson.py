@@ -16,8 +16,9 @@ from .height_keys import HeightKeys
 from .osm import CREDIT
 from .projection import refuse_a_region
 from .read_file import MapFile
-from .schemas import OSM_IDS, as_osm_tags
+from .schemas import as_osm_tags, is_from_osm
 from .sketches import LATER, OUTER, Sketches
+from .stretches import flag_rules, stretches
 from .tags import tree_style
 
 CREDIT_KEYS = ("attribution", "copyright", "license", "licence", "source")
@@ -117,16 +118,27 @@ def _styled(
     readings = {area: as_osm_tags(properties, area, keys) for area in areas}
     for kind, paths in shapes:
         tags = readings[kind.endswith("polygon")]
-        if not OSM_IDS.isdisjoint(tags):
+        if is_from_osm(tags) or "openstreetmap" in tags.get("sources", ""):
             found.credit(CREDIT)
         if kind.endswith("polygon"):
             rings = [(role, _closed(path)) for role, path in paths]
             yield from ((style, rings) for style in keys.styles_of(tags, closed=True, area=True))
-        elif kind != "point":  # a building that stays open is found broken with the other shapes
-            closed = all(len(path) > 6 and path[:2] == path[-2:] for _, path in paths)
-            yield from ((style, paths) for style in keys.styles_of(tags, closed))
+        elif kind != "point":
+            yield from _styled_lines(tags, paths, keys)
         elif tree := tree_style(tags):
             yield tree, paths
+
+
+def _styled_lines(
+    tags: dict[str, str], paths: _Paths, keys: HeightKeys
+) -> Iterator[tuple[Style, _Paths]]:
+    if rules := flag_rules(tags):
+        for role, path in paths:
+            for flags, piece in stretches(path, rules):
+                yield from ((s, [(role, piece)]) for s in keys.styles_of(tags | flags, False))
+    else:  # a building that stays open is found broken with the other shapes
+        closed = all(len(path) > 6 and path[:2] == path[-2:] for _, path in paths)
+        yield from ((style, paths) for style in keys.styles_of(tags, closed))
 
 
 def _closed(ring: list[float]) -> list[float]:

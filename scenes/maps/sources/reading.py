@@ -15,7 +15,7 @@ from ....core.progress import Progress, batches, between
 from ..features import Array, CitySite, MapData, ModelPart
 from ..options import MapOptions
 from .district import District
-from .doubts import with_gateways, without_parcels
+from .doubts import with_gateways, with_sheds, without_parcels
 from .extent import boxes_of, cut_to, drop_strays, extent_of, refuse_a_pile, require_features
 from .geojson import note_members, read_geojson
 from .height_keys import HeightKeys
@@ -86,7 +86,7 @@ class _Reading:
         from .cityjson import read_cityjson  # most maps have no use for it
 
         found, options, models = self.found, self._options, list[ModelPart]()
-        for done in chain(read_cityjson(documents, found, self._keys), [1.0]):
+        for done in chain(read_cityjson(documents, found, self._keys, options.crs), [1.0]):
             crs = options.crs or found.crs
             if options.bbox and self._district and self._district.crs != crs:
                 self._district = District(options.bbox, crs)
@@ -102,7 +102,7 @@ class _Reading:
         projection = yield from between(0, 0.3, self._project())
         shaping = shape_steps(self._sketches, self._sketches.places(), found.skipped)
         features, cut_waters = yield from between(0.3, 0.7, shaping)
-        found.features = with_gateways(without_parcels(features))
+        found.features = with_gateways(with_sheds(without_parcels(features)))
         yield 0.75
         if district:
             extent = district.extent(projection)

@@ -20,7 +20,11 @@ from .tags import (
     tidy,
 )
 
-OSM_IDS = frozenset({"osm_id", "osm_way_id", "@id", "osmid"})
+_OSM_IDS = frozenset({"osm_id", "osm_way_id", "@id", "osmid"})
+_OSM_ELEMENT = re.compile(r"(node|way|relation)(/\d+)?")  # as osmnx and osmtogeojson write it
+# In OpenStreetMap, these alone are the grounds and not the building.
+_OSM_GROUNDS = frozenset({"shop", "sport", "office", "parking", "attraction", "healthcare"})
+_LISTED = re.compile(r"""\[ ?['"]([^'"]+)""")  # osmnx lists the values of the ways that it joins
 _PACKED = re.compile(r'"([^"]{1,255})"=>"((?:[^"\\]|\\.){0,255})"')  # by GDAL, and so by QGIS
 # Tables of footprints have columns named as these themes too, so only their values tell.
 _VAGUE = ("water", "wetland", "golf", "landcover", "route")
@@ -48,7 +52,7 @@ _AREA_CLASSES = {
 _LINE_CLASSES = {
     **{value: ("highway", value) for value in (*ROAD_WIDTHS, *PATH_WIDTHS)},
     **{value: ("waterway", value) for value in WATERWAY_WIDTHS},
-    **{value: ("railway", value) for value in ("rail", "light_rail")},
+    **{value: ("railway", value) for value in ("rail", "light_rail", "subway", "tram", "monorail")},
     **{value: ("natural", value) for value in ("coastline", "tree", "tree_row")},
     "standard_gauge": ("railway", "rail"),
 }
@@ -67,6 +71,12 @@ _PARCEL_KEY = re.compile(r"parcel|^apn$|cadast|flurst|^lot_?(id|no|num)")
 _LAND_KEY = re.compile(r"acre|lot_?(area|size)|land_?(val|area|use)|zoning|owner")
 
 
+def is_from_osm(tags: Mapping[str, str]) -> bool:
+    """Whether a row is one of OpenStreetMap's objects."""
+    kind = tags.get("element") or tags.get("id", "")
+    return not _OSM_IDS.isdisjoint(tags) or bool(_OSM_ELEMENT.fullmatch(kind))
+
+
 def as_osm_tags(properties: Mapping[str, Any], area: bool, keys: HeightKeys) -> dict[str, str]:
     """Tidy tags. An area that nothing says is anything else gets a `building` tag."""
     tags = tidy(properties.items())
@@ -77,11 +87,12 @@ def as_osm_tags(properties: Mapping[str, Any], area: bool, keys: HeightKeys) -> 
             tags |= tidy(nested.items())
     if isinstance(names := properties.get("names"), dict):
         tags |= tidy([("name", names.get("primary"))])
-    _read_flags(tags)
+    if not area:
+        tags |= {key: first[1] for key, text in tags.items() if (first := _LISTED.match(text))}
     if tags.get("building") in ("f", "n") and not heights(tags).guessed:
         tags["building"] = "yes"  # a block's letter, and not false or no
     themes = {key for key in THEMES & tags.keys() if _is_theme(tags, key)}
-    uses = _TABLE_USES if OSM_IDS.isdisjoint(tags) else _USES
+    uses = _USES if is_from_osm(tags) else _TABLE_USES
     if area and all(key in uses and (key, tags[key]) not in AREAS for key in themes):
         measured = not heights(keys.applied(tags)).guessed
         if measured or not themes:
@@ -93,17 +104,8 @@ def as_osm_tags(properties: Mapping[str, Any], area: bool, keys: HeightKeys) -> 
 
 
 def _is_theme(tags: Mapping[str, str], key: str) -> bool:
-    vague = key in _VAGUE and OSM_IDS.isdisjoint(tags)
+    vague = key in _VAGUE and not is_from_osm(tags)
     return key == "building" or (has(tags, key) and not vague)
-
-
-def _read_flags(tags: dict[str, str]) -> None:
-    """Overture lists these, for the whole of a way or for a stretch of it."""
-    flags = tags.get("road_flags", "") + tags.get("rail_flags", "")
-    if flags and not re.search(r"between.{2,4}\[", flags):
-        for key in ("bridge", "tunnel", "covered"):
-            if f"is_{key}" in flags:
-                tags[key] = "yes"
 
 
 def _area_tags(
@@ -134,9 +136,11 @@ def _area_tags(
 def _is_land(tags: Mapping[str, str], properties: Mapping[str, Any]) -> bool:
     """A row of OpenStreetMap's whose `building` cell is empty, or a parcel."""
     for key, cell in properties.items():
-        if key.lower() == "building" and (cell or not OSM_IDS.isdisjoint(tags)):
+        if key.lower() == "building" and (cell or is_from_osm(tags)):
             return True
-    if "source_tags" in tags:
+    if "source_tags" in tags or "cartography" in tags:  # Overture's land and its cover
+        return True
+    if is_from_osm(tags) and not _OSM_GROUNDS.isdisjoint(tags):
         return True
     # Footprints often carry their parcel's number, but seldom its area or its owner as well.
     return (

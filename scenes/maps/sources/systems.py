@@ -16,6 +16,13 @@ from ....core.errors import TsunamiError
 from ....core.progress import batches
 from ..features import Array
 
+NEAR = 2.0  # degrees. A system is often used a little past its area
+_EARTH = {
+    "west_longitude": -180,
+    "south_latitude": -90,
+    "east_longitude": 180,
+    "north_latitude": 90,
+}
 _CODE = re.compile(
     r"(?i)(epsg|esri)(?:\.xml)?[:/#_ ]*(?:[\d.]{1,8}[:/]+(?=\d{4}))?(\d+)(?:\+(\d+))?"
 )
@@ -40,6 +47,22 @@ class CoordinateSystem:
                 )
             self.geographic: bool = self._crs.is_geographic
             self.height_unit = _height_unit(self._crs)  # in metres
+            whole = self._crs.to_dict(projjson=True)
+        flat = whole.get("components", [whole])[0]
+        axes = flat.get("source_crs", flat).get("coordinate_system", {}).get("axis", [])
+        # By its definition. This class always takes and gives the east first.
+        self.north_first = [axis["direction"] for axis in axes[:2]] == ["north", "east"]
+        self._area = whole.get("bbox") or flat.get("bbox") or _EARTH
+
+    def reaches(self, place: Array) -> bool:
+        """Whether a place is in the part of the Earth that the system is for, or near it."""
+        lon, lat = self.to_degrees(place[None])[0].tolist()
+        west, south, east, north = (self._area[side] for side in _EARTH)
+        width = (east - west) % 360 or 360
+        return bool(
+            max(south - NEAR, -90) <= lat <= min(north + NEAR, 90)
+            and (lon - west + NEAR) % 360 <= width + 2 * NEAR
+        )
 
     def to_degrees(self, places: Array) -> Array:
         """Longitudes and latitudes, or infinity for what is not on Earth."""

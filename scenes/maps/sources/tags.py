@@ -67,11 +67,17 @@ _ROOF_COLOURS = ("roof:colour", "roof:color", "roof_colour", "roof_color", "buil
 # Columns that say what or where a thing is, and not, for example, where its cars or cables are.
 _PLACE_KEY = re.compile(
     r"(?!.*(park|garage|power|util|heat|tank|cable|base|found|cellar))(building(:part)?$|.*(type"
-    r"|class|categor|kind|use$|usage|status|feat|fun[ck]t|locat|posit|placem|struct|terrain|lage))"
+    r"|class|categor|kind|use$|usage|status|feat|fun[ck]t|locat|posit|placem|struct|terrain|lage"
+    r"|tipo|(\b|_|objekt|werks|ude)art$))"
 )
 _BELOW = re.compile(
     r"(\w+_)?(under(ground|water)|subterr|(entirely)?below.?(ground|grade|surface)"
-    r"|unterird|tiefgar|ondergr|souterr)"
+    r"|unterird|tiefgar|ondergr|souterr|interrat|sotterr|podzem|underjord|maanalai)"
+)
+# The word may also end a value, as in "Station (underground)", unless a part of it is meant.
+_LEAD = re.compile(
+    r"(?!.*(\b(with|and|or|not?|non|mit|und|nicht|met|en|london)\b|part|semi|teil|deel|above|[&+/;]))"
+    r".{1,80}[ (-](?=\w+\)?$)"
 )
 _BELOW_FLAG = re.compile(r"(is_?)?(under|below)_?ground")
 # The German cadastre's code for under the surface, and the Dutch one's levels.
@@ -176,7 +182,8 @@ def is_underground(tags: Mapping[str, str]) -> bool:
             flag = key.startswith("is") or not first_length(tags, LEVEL_KEYS)
             below = tags[key] in _YES or (flag and tags[key] in ("1", "1.0"))
         else:
-            below = bool(_BELOW.match(tags[key]))
+            lead = _LEAD.match(tags[key])
+            below = bool(_BELOW.match(tags[key]) or (lead and _BELOW.match(tags[key], lead.end())))
         if below:
             return True
     return False

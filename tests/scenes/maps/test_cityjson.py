@@ -241,3 +241,30 @@ def test_what_is_no_city_or_too_large_is_refused(monkeypatch):
 def test_a_ring_too_tangled_to_mend_is_counted():
     ring = [(x, y, 0.0) for x, y in np.random.default_rng(0).uniform(0, 99, (5000, 2))]
     assert read(document({"a": thing("Road", [[ring]])})).skipped == {BROKEN: 1}
+
+
+@pytest.mark.parametrize("north_first", [False, True])
+@pytest.mark.parametrize(
+    ("code", "east", "north", "unit"),
+    [
+        (6697, 139.7, 35.6, 1e-5),
+        (4979, 14.4, 50.0, 1e-5),
+        (6677, -12e3, -38e3, 1),
+        (31468, 4468e3, 5333e3, 1),
+    ],
+)
+def test_a_system_that_is_north_first_may_come_either_way(code, east, north, unit, north_first):
+    house = block(east, north, east + 10 * unit, north + 6 * unit)
+    if north_first:
+        house = [[[(y, x, z) for x, y, z in ring]] for [ring] in house]
+    system = {"referenceSystem": f"https://www.opengis.net/def/crs/EPSG/0/{code}"}
+    triangles = only({"a": thing("Building", house)}, metadata=system).triangles
+    assert triangles.min(axis=(0, 1)) == pytest.approx((east, north, 0))
+    assert volume(triangles) == pytest.approx(540 * unit**2, rel=1e-4)
+
+
+@pytest.mark.parametrize(("code", "east", "north"), [(31468, 4468e3, 5333e3), (7415, 2e5, 4e5)])
+def test_a_building_that_is_only_inside_out_stays_in_its_place(code, east, north):
+    house = [[ring[::-1]] for [ring] in block(east, north, east + 10, north + 6)]
+    part = only({"a": thing("Building", house)}, metadata={"referenceSystem": f"EPSG:{code}"})
+    assert part.triangles.min(axis=(0, 1)) == pytest.approx((east, north, 0))

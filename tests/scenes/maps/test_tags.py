@@ -92,12 +92,48 @@ AREAS = [
     ({"gebaeudefunktion": "Tiefgarage"}, set()),
     ({"lageZurErdoberflaeche": 1200}, set()),
     ({"relatieveHoogteligging": -1}, set()),
+    *(({"type": words}, set()) for words in ("Station (Underground)", "Building - underground")),
+    *(({"type": words}, BUILDING) for words in ("Partly underground", "Haus mit Tiefgarage")),
+    ({"OBJEKTART": "Gebaeude unterirdisch"}, set()),
+    ({"tipo": "interrato"}, set()),
+    ({"subtype": "urban", "cartography": {"min_zoom": 8}}, set()),
+    ({"element": "relation", "id": 3, "type": "multipolygon", "building": None}, set()),
+    ({"id": "way/3", "sport": "soccer"}, set()),
+    ({"id": 3, "sport": "soccer"}, BUILDING),
 ]
 
 
 @pytest.mark.parametrize(("tags", "kinds"), AREAS, ids=str)
 def test_only_a_building_becomes_one(tmp_path, tags, kinds):
     assert ReadMap(tmp_path, geojson(*CORNERS, (tags, SQUARE))).kinds(0, 0) == kinds
+
+
+@pytest.mark.parametrize("written", [list, json.dumps, str])
+def test_overtures_flags_hold_for_their_stretches(tmp_path, written):
+    rules = [
+        {"values": ["is_link"], "between": None},
+        {"between": [0.25, 0.5], "values": ["is_bridge"]},
+        {"values": ["is_tunnel"], "between": [0.75, 1]},
+    ]
+    tags = {"class": "service", "road_flags": written(rules), "sources": ["OpenStreetMap"]}
+    town = ReadMap(tmp_path, geojson(*CORNERS, (tags, [(-80, 0), (0, 0), (0, 80)])))
+    spots = (-43, 0), (-37, 0), (-3, 0), (0, 3), (0, 37), (0, 43)
+    found = [[style.bridge for style in town.at(*spot)] for spot in spots]
+    assert found == [[False], [True], [True], [False], [False], []]
+    assert "OpenStreetMap" in town.found.credits[0]
+
+
+@pytest.mark.parametrize(
+    ("tags", "side", "top"),
+    [
+        (YES, 4, 3),
+        (YES, 5, 12),
+        (YES | {"height": 12}, 4, 12),
+        (YES | {"man_made": "tower"}, 4, 12),
+    ],
+)
+def test_a_very_small_building_is_guessed_to_be_a_shed(tmp_path, tags, side, top):
+    assert ReadMap(tmp_path, osm(*CORNERS, (tags, box(0, 0, side, side)))).at(1, 1)[0].top == top
 
 
 def test_an_untagged_polygon_round_a_building_is_its_parcel(tmp_path):
@@ -114,6 +150,9 @@ def test_an_untagged_polygon_round_a_building_is_its_parcel(tmp_path):
         ({"fclass": "rail", "tunnel": "T", "layer": -1}, []),
         ({"fclass": "river", "width": 0}, [("water", False, 0)]),
         ({"class": "service", "road_flags": [{"values": ["is_bridge"]}]}, [("road", True, 0)]),
+        ({"highway": ["steps", "path"], "bridge": ["yes", "viaduct"]}, [("path", True, 0)]),
+        ({"highway": "['residential', 'tertiary']"}, [("road", False, 0)]),
+        ({"subtype": "rail", "class": "subway"}, []),
         ({"highway": "primary", "tunnel": "nan", "bridge": "None"}, [("road", False, 0)]),
     ],
 )

@@ -1,0 +1,54 @@
+"""Whether a CityJSON file gives the north first, as converted CityGML does in some systems."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextlib import suppress
+from itertools import islice
+
+import numpy as np
+
+from ..features import Array
+from .cityjson_geometry import MALFORMED, Document, Json, Rings
+from .projection import is_grid, system_named
+from .systems import CoordinateSystem
+
+SAMPLE = 50  # lines of a file, and objects in each
+MIRRORED = 0.8  # the share of buildings that are inside out, from which all are mirror images
+
+
+def is_north_first(documents: Sequence[Json], crs: str) -> bool:
+    """Files ignore their system's order as often as not, so their places and their faces tell."""
+    if not crs or is_grid(crs) or crs.endswith(("84", "84h")):
+        return False
+    system = system_named(crs) or CoordinateSystem("EPSG:4326")
+    if not system.north_first or not (shapes := _sample(documents)):
+        return False
+    place = np.median([rings.points[0, :2] for rings, _ in shapes], axis=0)
+    if not system.reaches(place[::-1]):
+        return False
+    turned = [_volume(rings) < 0 for rings, is_building in shapes if is_building]
+    return not system.reaches(place) or sum(turned) > MIRRORED * len(turned)
+
+
+def _sample(documents: Sequence[Json]) -> list[tuple[Rings, bool]]:
+    """Some geometries, and whether each is a building's."""
+    shapes, header = [], Document(documents[0])
+    for own in documents:
+        document = header if own is documents[0] else Document(own, header)
+        for city_object in islice(own["CityObjects"].values(), SAMPLE):
+            with suppress(*MALFORMED):
+                if len((rings := document.rings(document.best(city_object)[1][0])).points):
+                    shapes.append((rings, city_object["type"] in ("Building", "BuildingPart")))
+    return shapes
+
+
+def _volume(rings: Rings) -> float:
+    """Each ring's area from above, times its height over the lowest corner."""
+    points: Array = rings.points - rings.points.min(axis=0)
+    sizes = np.array(rings.sizes)
+    starts, following = sizes.cumsum() - sizes, np.arange(1, len(points) + 1)
+    following[starts + sizes - 1] = starts
+    x, y, z = points.T
+    areas = np.add.reduceat(x * y[following] - y * x[following], starts) / 2
+    return float(areas @ (np.add.reduceat(z, starts) / sizes))
