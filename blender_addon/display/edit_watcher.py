@@ -22,6 +22,7 @@ class Edits:
     names: set[str] = field(default_factory=set)  # of objects
     with_frame: set[str] = field(default_factory=set)  # came with a new frame, so may be motion
     reshaped: set[str] = field(default_factory=set)  # those of them that have a new mesh
+    blinked: set[str] = field(default_factory=set)  # the frame has shown or hidden them
     materials: set[int] = field(default_factory=set)  # their session_uid
     new_frame: bool = False
     everything: bool = False
@@ -43,6 +44,8 @@ class EditWatcher:
         self._looks: dict[str, list[object]] = {}
         self._copiers: dict[str, set[str]] = {}
         self._common: object = None
+        self._hidden_by_frame: dict[str, list[bool]] = {}  # by the object that shows them
+        self._blinkers: list[tuple[Any, bool]] = []  # with animated visibility: whether hidden
         self._compare(scene, layer, Edits())
 
     @property
@@ -60,6 +63,8 @@ class EditWatcher:
         edits.new_frame |= new_frame
         updates = depsgraph.updates
         self._count = len(updates) if new_frame else None
+        if new_frame and self._blinkers and not self._regrouped:  # no update tells of these
+            self._regrouped = self._has_blinked()
         if new_frame and self._count == self._usual_count:  # an edit would have added one
             return
         for update in updates:
@@ -83,25 +88,27 @@ class EditWatcher:
         """Take note that anything may have come or gone."""
         self._regrouped = True
 
-    def take(
-        self, scene: bpy.types.Scene, layer: bpy.types.ViewLayer, *, in_study: bool = False
-    ) -> Edits:
-        """The edits since the last call. In a study, what the frame shows or hides is none."""
+    def take(self, scene: bpy.types.Scene, layer: bpy.types.ViewLayer) -> Edits:
+        """The edits since the last call."""
         edits, self._edits = self._edits, Edits()
         if self._regrouped:
             self._regrouped, self._count = False, None
-            old = self._looks
+            old = self._hidden_by_frame
             self._compare(scene, layer, edits)
-            for name in old.keys() ^ self._looks.keys() if in_study else ():
-                if (obj := scene.objects.get(name)) and blinks(obj):
-                    edits.names.discard(name)
-                    if self._looks.pop(name, None) is None:
-                        self._looks[name] = old[name]
+            new = self._hidden_by_frame
+            edits.blinked = {name for name in old.keys() & new if old[name] != new[name]}
+            edits.names -= edits.blinked
         copied = list(edits.names & self._copiers.keys())
         for name in copied:
             copied += self._copiers.get(name, set()) - edits.names
             edits.names.update(copied)
         return edits
+
+    def _has_blinked(self) -> bool:
+        try:
+            return any(obj.hide_viewport != hidden for obj, hidden in self._blinkers)
+        except ReferenceError:  # one was deleted
+            return True
 
     def _note_object(self, obj: Any, update: Any, *, new_frame: bool) -> None:
         name, edits = obj.name, self._edits
@@ -117,18 +124,29 @@ class EditWatcher:
         # Not its shading flag: Blender sets that on all whenever any data-block comes or goes.
         elif name in self._looks and (look := _look(obj)) != self._looks[name][0]:
             self._looks[name][0] = look
-            edits.names.add(name)
+            (edits.reshaped if new_frame else edits.names).add(name)
 
     def _compare(self, scene: bpy.types.Scene, layer: bpy.types.ViewLayer, edits: Edits) -> None:
         """Find what can change without a telling update. Selecting, too, updates only the scene."""
         shown = [obj for obj in layer.objects if obj and obj.visible_get(view_layer=layer)]
         shown = [obj for obj in shown if obj.type not in FACELESS and MARKER_KEY not in obj]
-        looks = {obj.name: [_look(obj)] for obj in shown}
+        looks: dict[str, list[object]] = {}
         copiers: dict[str, set[str]] = defaultdict(set)
+        blinkers = [(obj.name, obj) for obj in layer.objects if obj and blinks(obj)]
         for obj in shown:
+            own = looks.setdefault(obj.name, [])  # a linked object may have another's name
+            own.append(_look(obj))
             for original in _copied_by(obj):
                 copiers[original.name].add(obj.name)
-                looks[obj.name].append((_look(original), original.name))
+                own.append((_look(original), original.name))
+                if blinks(original):
+                    blinkers.append((obj.name, original))
+                else:
+                    own.append(original.hide_viewport)
+        self._blinkers = [(obj, obj.hide_viewport) for _, obj in blinkers]
+        self._hidden_by_frame = defaultdict(list)
+        for name, obj in blinkers:
+            self._hidden_by_frame[name].append(obj.hide_viewport)
         for collection in marked(*bpy.data.collections):
             for obj in collection.all_objects:
                 looks.get(obj.name, []).append(collection.session_uid)
@@ -146,11 +164,19 @@ class EditWatcher:
 
 
 def _look(obj: Any) -> object:
-    return obj.session_uid, obj.display_type, obj.color[:], str(obj.get(SURFACE_KEY))
+    offset = obj.instance_collection and obj.instance_collection.instance_offset[:]
+    return obj.session_uid, obj.display_type, obj.color[:], str(obj.get(SURFACE_KEY)), offset
 
 
 def _is_animated(material: Any) -> bool:
-    return bool(material.animation_data or getattr(material.node_tree, "animation_data", None))
+    blocks = [material, material.node_tree]
+    for block in blocks:
+        for node in getattr(block, "nodes", ()):
+            if (image := getattr(node, "image", None)) and image.source in {"SEQUENCE", "MOVIE"}:
+                return True
+            if (group := getattr(node, "node_tree", None)) not in blocks:
+                blocks.append(group)
+    return any(block and block.animation_data for block in blocks)
 
 
 def _copied_by(obj: Any) -> list[Any]:

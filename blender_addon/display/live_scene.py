@@ -17,6 +17,7 @@ from ...scenes.reading.ledger import Ledger
 from ...scenes.reading.mesh_arrays import MeshArrays, read_mesh_arrays
 from ...scenes.reading.motion import Motion
 from ...scenes.reading.movers import Movers
+from ...scenes.reading.parts import owner_of
 from ...scenes.reading.scene_mesh import SceneMesh
 from ...scenes.reading.snapshot import with_objects
 from ...scenes.reading.survey import survey_some
@@ -32,6 +33,16 @@ def numbered(meshes: Iterable[MeshArrays]) -> dict[str, int]:
     """A number for each object that shows one of these meshes."""
     names = dict.fromkeys(name for mesh in meshes for name in mesh.names)
     return {name: number for number, name in enumerate(names)}
+
+
+def _not_moved_yet(world: World, before: World) -> World:
+    """What was read again stays where it was until `follow`, so that it takes its rider along."""
+    matrices = world.moving.matrices.copy()
+    for name, rows in world.moving.rows_of.items():
+        if len(old := before.moving.rows_of.get(name, ())) == len(rows):
+            matrices[rows] = before.moving.matrices[old]
+    world.move(matrices)
+    return world
 
 
 class LiveScene:
@@ -56,10 +67,12 @@ class LiveScene:
         """Whether anything moves or deforms."""
         return bool(self.movers.rows or self.deforming)
 
-    def begin(self, world: World, loose: LooseMeshes | None, coat: Coater) -> None:
-        """Take what the load has made."""
+    def begin(
+        self, world: World, loose: LooseMeshes | None, coat: Coater, before: World | None
+    ) -> None:
+        """Take what the load has made, in place of the world `before` it."""
         self.loose, self._coat = loose, coat
-        self._take(world)
+        self._take(_not_moved_yet(world, before) if before else world)
         self.frame_changed()
 
     def group_steps(self, coated: Sequence[CoatedMesh]) -> Progress[list[LooseGroup]]:
@@ -86,18 +99,19 @@ class LiveScene:
         if lost or not new.light(names, level):
             return False
         if sources or self.ledger.holding(names):
+            gone = self.ledger.with_parts(names)
             self.ledger.replace(names, new)
-            self.deforming = (self.deforming - names) | new.deforming()
-            self.movers.replace(names, sources, depsgraph)
-            self._show(names, sources, bake=True)
-            self._take(with_objects(self.world, names, sources))
+            self.deforming = (self.deforming - gone) | new.deforming()
+            self.movers.replace(gone, sources, depsgraph)
+            self._show(gone, sources, bake=True)
+            self._take(_not_moved_yet(with_objects(self.world, gone, sources), self.world))
             self.edits += 1
         return True
 
     def frame_changed(self) -> None:
         """Take note that what moves may be elsewhere."""
         self._placed = False
-        self._stale += sorted(self.deforming.difference(self._stale))
+        self._stale += sorted(set(map(owner_of, self.deforming)).difference(self._stale))
 
     def at_frame(self, frame: float) -> None:
         """Take note of the scene's frame."""
@@ -138,9 +152,10 @@ class LiveScene:
         end = time.perf_counter() + DEFORMING_TIME
         while self._stale and time.perf_counter() < end:
             name = self._stale.pop(0)
-            if name in self.deforming and (obj := depsgraph.view_layer.objects.get(name)):
-                sources = survey_some(depsgraph, [obj.original], for_picture=True)
-                self._show({name}, sources or (), bake=False)
+            names = self.ledger.with_parts({name}) & self.deforming
+            if names and (obj := depsgraph.view_layer.objects.get(name)):
+                sources = survey_some(depsgraph, [obj.original], to_show=names)
+                self._show(names, sources or (), bake=False)
 
     def _show(self, names: set[str], sources: Sequence[SceneMesh], *, bake: bool) -> None:
         assert self.loose is not None

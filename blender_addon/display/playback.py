@@ -14,6 +14,7 @@ class Playback:
         self._own_frame: float | None = None
         self._seconds = 0.0
         self.read_at_start = False  # whether the last load read the scene at its first frame
+        self.reshaped = False  # whether the user's frames have changed shapes since that load
         self.playing = False  # from `advance` until `stop`, also while the frame is given back
 
     def rewind(self) -> None:
@@ -42,6 +43,7 @@ class Playback:
             self._take_frame()
             go_to_frame(scene, scene.frame_start)
         self.read_at_start = frame_of(scene) == scene.frame_start
+        self.reshaped = False
 
     def give_back(self) -> None:
         """Go to the user's frame. `advance` would go on from where it was."""

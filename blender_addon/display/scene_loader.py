@@ -16,14 +16,16 @@ from ...scenes.materials.oven import Oven
 from ...scenes.materials.solid_coats import BY_NODES, Colouring, solid_coats
 from ...scenes.reading.ledger import MOST_OBJECTS
 from ...scenes.reading.mesh_arrays import MeshArrays, read_mesh_arrays
+from ...scenes.reading.parts import objects_named
 from ...scenes.reading.snapshot import snapshot_steps
 from ...scenes.reading.sun import SunFinder
 from ...scenes.reading.survey import survey
+from ...scenes.reading.timeline import frame_of
 from ...scenes.shader_data.tiled_meshes import tile_steps
 from ...scenes.stand_in.bent_copy import BentCopy
 from ...scenes.stand_in.stand_in_scene import StandInScene
 from .display_mode import NODES, DisplayMode, Drawing, Shading, choose
-from .edit_watcher import QUIET, EditWatcher
+from .edit_watcher import QUIET, Edits, EditWatcher
 from .live_scene import LiveScene, numbered
 from .loose_meshes import LooseMeshes
 from .node_display import NodeDisplay
@@ -63,7 +65,9 @@ class SceneLoader:
         self._oven = Oven()
         self._plain = True
         self._merging = self._undone = self._shadows_due = False
-        self._last_edit = 0.0
+        self._last_edit = self._last_own_edit = 0.0  # the second leaves out what frames do
+        self._held_at: float | None = None  # the frame whose shapes a recording keeps
+        self._held: set[str] = set()  # the objects that later frames have changed
         self._waiting: dict[str, float] = {}  # edits that take a full load, and when they last came
         self._since_read: set[str] = set()  # objects edited since the load read the scene
         self._missed: set[str] = set()  # those, once that load is done
@@ -83,11 +87,6 @@ class SceneLoader:
     def loading(self) -> bool:
         """Whether a load is under way. What was loaded before stays in use meanwhile."""
         return self._job is not None and not self._merging
-
-    @property
-    def settled(self) -> bool:
-        """Whether the edits have paused, as they have not in a drag."""
-        return time.monotonic() - self._last_edit > QUIET
 
     @property
     def progress(self) -> float:
@@ -110,6 +109,25 @@ class SceneLoader:
             layer = self._source.layer
             self.live.at_frame(layer.id_data.frame_current_final)
             self.live.follow(layer.depsgraph, move)
+
+    def hold_shapes(self) -> float | None:
+        """Let frames change nothing but what moves or deforms, since a recording has one scene.
+
+        Returns the frame that the rest stays at, or None as long as edits or a load go on.
+        """
+        if self._held_at is None:
+            if self._missed or self.loading or time.monotonic() - self._last_own_edit < QUIET:
+                return None
+            self._held_at = frame_of(self._source.scene)
+            if self._waiting.keys() - {A_FRAME}:
+                self._reload()
+        return None if self.loading else self._held_at
+
+    def release_shapes(self) -> None:
+        """Catch up with the frame again."""
+        if self._held_at is not None:
+            self._missed |= self._held
+            self._held_at, self._held = None, set()
 
     def merge(self) -> None:
         """In a dark frame: work on a load that takes the edited objects in again."""
@@ -152,37 +170,54 @@ class SceneLoader:
             live.find_again(layer.depsgraph)
             self._switch.provide(StandInScene if self.mode.stand_in else None)
         self._undone = False
-        edits = self.edits.take(layer.id_data, layer, in_study=self.playback.playing)
+        edits = self.edits.take(layer.id_data, layer)
         now = time.monotonic()
-        names = edits.names | self._missed
-        self._missed = set()
+        names, missed, self._missed = set(edits.names), self._missed, set()
         if edits.everything or (edits.materials and self._job):
             self._waiting[""] = now
         if live is None or self.display is None:
-            self._since_read |= names
+            self._since_read |= names | missed
             return
         names |= live.ledger.using(edits.materials)
+        if names:
+            self._last_own_edit = now
         if edits.new_frame and live.loose is None and live.animated and not self.playback.playing:
             self._waiting[A_FRAME] = now
-        if not self.playback.playing:  # in a study, nothing that the frame does is an edit
-            changed = edits.reshaped | edits.with_frame.difference(live.movers.rows)
-            names |= live.ledger.holding(changed - live.deforming)
+        names |= missed | self._made_by_frame(edits, live)
         if names or edits.new_frame:
             self.edits.expect_again(only_motion=not (names or edits.materials))
         if not names:
             return
         live.frame_changed()  # a moving object may hang on an edited one
         self._since_read |= names
-        objects = [layer.objects.get(name) for name in names] if len(names) <= MOST_OBJECTS else []
-        shown = [obj for obj in objects if obj and obj.visible_get(view_layer=layer)]
+        objects = objects_named(layer, names) if len(names) <= MOST_OBJECTS else []
+        shown = [obj for obj in objects if obj.visible_get(view_layer=layer)]
         if live.edit(names, shown, layer.depsgraph):
             self._last_edit, self._shadows_due = now, True
         else:
             self._waiting.update(dict.fromkeys(names, now))
 
+    def _made_by_frame(self, edits: Edits, live: LiveScene) -> set[str]:
+        """The objects to read again for a new frame. A study and a recording have none."""
+        if self.playback.playing:
+            return set()
+        changed = edits.reshaped | edits.with_frame.difference(live.movers.rows)
+        names = edits.blinked | live.ledger.unfollowed(changed)
+        if not names:
+            return names
+        self.playback.reshaped = True
+        if self._held_at is None:
+            return names
+        self._held |= names
+        if (
+            self.mode and self.mode.kind != NODES
+        ):  # Blender would show them as rays do not meet them
+            self._plain, self.mode = False, self.mode._replace(flat_too=True)
+        return set()
+
     def _outdated(self) -> bool:
         now = time.monotonic()
-        if self._shadows_due and self.settled:
+        if self._shadows_due and now - self._last_edit > QUIET:
             self._shadows_due = False
             if isinstance(self.display, ShaderDisplay):
                 self.display.recast_shadows()
@@ -217,6 +252,8 @@ class SceneLoader:
         """Read the scene at once, so that the user may edit it while the rest is done."""
         self.playback.before_reading()
         self._merging, self._waiting, self._since_read = False, {}, set()
+        if self._held_at is not None:
+            self._held_at, self._held = frame_of(self._source.scene), set()
         was_on = self._switch.on
         self._switch.turn(on=False)
         sources = survey(self._source.scene)
@@ -251,7 +288,7 @@ class SceneLoader:
             self.display.stand_on(relief.ground)
             mode = mode._replace(flat_too=mode.flat_too or not self._plain)
             self._switch.provide(StandInScene if mode.stand_in else None)
-        live.begin(world, loose, partial(self._coat_now, shading.colouring))
+        live.begin(world, loose, partial(self._coat_now, shading.colouring), self.world)
         self.live, self._shading, self.mode = live, shading, mode
         self._missed, self._since_read = self._since_read, set()
 

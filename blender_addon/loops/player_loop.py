@@ -17,10 +17,10 @@ from ...locomotion.authoring.teleport import SLOPE_LIMIT
 from ...locomotion.input.frame import Frame
 from ...locomotion.play.menu import SettingChosen
 from ...locomotion.play.player import Guide, Player
+from ...locomotion.play.recorded_motion import replays_in
 from ...locomotion.play.recording import Recorder
 from ...locomotion.techniques import technique_named
 from ...scenes.reading.start import on_ground, start_pose
-from ...scenes.reading.timeline import frame_of
 from ...scenes.shader_data.cockpit import cockpit_mesh
 from ..display.scene_loader import LOADING_SLICE
 from ..display.scene_view import SceneView
@@ -82,7 +82,7 @@ class PlayerLoop(Activity):
             self.player = Player(scene.tsunami.technique, read_settings(scene), world)
         player = self.player
         if player.world is not world:
-            if self.recorder and player.world.digest != world.digest:
+            if self.recorder and not replays_in(player.world, world):
                 self._end_recording()  # a replay has one scene, so the rest goes in a new file
             (player.edit if self._entered is self.scene_view else player.enter)(world)
             self._new_settings = True
@@ -163,18 +163,22 @@ class PlayerLoop(Activity):
 
     def _keep_recording(self, player: Player, scene: bpy.types.Scene) -> None:
         wanted = bpy.data.window_managers[0].tsunami_record and not self.host.supervisor
-        if wanted and self.recorder is None and self.scene_view.loader.settled:
-            name = f"{datetime.now().astimezone():%Y-%m-%d %H-%M-%S.%f}"[:-3]
-            path = self.host.last_recording = recordings_folder() / f"{name}.jsonl"
-            frame = frame_of(scene)
-            self.recorder = Recorder(player, path, scene_name=scene.name, scene_frame=frame)
-        elif self.recorder and not wanted:
+        if wanted and self.recorder is None:
+            self._begin_recording(player, scene)
+        elif not wanted:
             self._end_recording()
         elif self.recorder and self.recorder.journal.error:
             raise TsunamiError(self.recorder.journal.error)
 
+    def _begin_recording(self, player: Player, scene: bpy.types.Scene) -> None:
+        if (frame := self.scene_view.loader.hold_shapes()) is not None:
+            name = f"{datetime.now().astimezone():%Y-%m-%d %H-%M-%S.%f}"[:-3]
+            path = self.host.last_recording = recordings_folder() / f"{name}.jsonl"
+            self.recorder = Recorder(player, path, scene_name=scene.name, scene_frame=frame)
+
     def _end_recording(self) -> None:
         recorder, self.recorder = self.recorder, None
+        self.scene_view.loader.release_shapes()
         if recorder:
             recorder.close()
 

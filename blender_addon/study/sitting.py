@@ -109,9 +109,10 @@ class Sitting:
 
     def _read_again(self, loader: SceneLoader) -> bool:
         """Load the scene at its first frame, if another frame may be all that differs."""
-        if loader.playback.read_at_start or (loader.live and loader.live.edits):
+        playback, edits = loader.playback, loader.live and loader.live.edits
+        if not playback.reshaped and (playback.read_at_start or edits):
             return False
-        loader.playback.advance(0)
+        playback.advance(0)
         loader.unload()
         return True
 

@@ -29,6 +29,12 @@ def described(world: World) -> dict[str, Any] | None:
     }
 
 
+def replays_in(world: World, other: World) -> bool:
+    """Whether one scene serves to replay both. Only what moves or deforms is found by its name."""
+    names = [(set(one.moving.names), one.deforming) for one in (world, other)]
+    return names[0] == names[1] and world.shapes_digest == other.shapes_digest
+
+
 def restored(world: World, moving: dict[str, Any]) -> World | None:
     """A scene at any frame, with things as they were `described`. None if it is another scene."""
     names = frozenset(name for name, _ in moving["rows"])

@@ -11,6 +11,7 @@ import numpy as np
 from ...core.arrays import Floats, Singles
 from .marks import FOLIAGE, ROLES, Mark
 from .motion import Motion
+from .parts import PartName, owner_of
 from .scene_mesh import SceneMesh
 
 MOST_OBJECTS, MOST_TRIANGLES = 200, 100_000  # in one edit
@@ -20,6 +21,7 @@ GROUND_SHARE = 0.5  # what spans this much of the level both ways is its ground 
 class _Entry(NamedTuple):
     """One mesh of one object."""
 
+    name: str  # the object's, or that of its part
     triangles: int
     marks: list[Mark]
     materials: set[int]  # their session_uid
@@ -39,7 +41,7 @@ class Ledger:
             for name, count in Counter(source.names).items():
                 shape = source.geometry.positions, source.matrices[copies[name]]
                 entry = count * source.triangles, source.kinds, materials, source.motion, *shape
-                self._entries[name].append(_Entry(*entry))
+                self._entries[owner_of(name)].append(_Entry(name, *entry))
 
     def replace(self, gone: Iterable[str], new: Ledger) -> None:
         """Forget some objects, and take in another ledger's."""
@@ -57,9 +59,16 @@ class Ledger:
         return {name for name, own in pairs if any(entry.materials & materials for entry in own)}
 
     def deforming(self) -> set[str]:
-        """The objects that change their shape with the frame."""
-        pairs = self._entries.items()
-        return {name for name, own in pairs if any(e.motion == Motion.DEFORMING for e in own)}
+        """The objects and parts that change their shape with the frame."""
+        return {entry.name for entry in self._of(self._entries) if entry.motion == Motion.DEFORMING}
+
+    def with_parts(self, names: set[str]) -> set[str]:
+        """These objects, and the parts that move within them."""
+        return names | {entry.name for entry in self._of(names)}
+
+    def unfollowed(self, names: Iterable[str]) -> set[str]:
+        """Those of these objects for which a new shape is news: nothing in them is followed."""
+        return {name for name in self.holding(names) if not _followed(self._entries[name])}
 
     def leafy(self, names: Iterable[str]) -> set[str]:
         """Those of these objects in which foliage was recognised."""
@@ -78,3 +87,9 @@ class Ledger:
 
     def _of(self, names: Iterable[str]) -> list[_Entry]:
         return [entry for name in names for entry in self._entries.get(name, ())]
+
+
+def _followed(entries: list[_Entry]) -> bool:
+    if parts := [entry for entry in entries if isinstance(entry.name, PartName)]:
+        return all(part.motion for part in parts)
+    return any(entry.motion == Motion.DEFORMING for entry in entries)

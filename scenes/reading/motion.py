@@ -7,10 +7,14 @@ from enum import IntEnum
 from typing import Any
 
 import bpy
+import numpy as np
+
+from ..bulk_data import read_array
 
 PLACING = ("location", "rotation_", "scale", "delta_", "constraints[")  # how such paths begin
 _SIMULATED = {"CLOTH", "SOFT_BODY", "WAVE", "MESH_CACHE", "MESH_SEQUENCE_CACHE"}
 _LED = {"ARMATURE", "HOOK", "LATTICE", "CURVE", "MESH_DEFORM", "CAST"}  # by another object
+_PLAYED = {"TRANSFORM_CACHE", "FOLLOW_TRACK", "OBJECT_SOLVER", "CAMERA_SOLVER"}  # constraints
 _CLOCKS = {"GeometryNodeInputSceneTime", "GeometryNodeSimulationOutput"}
 
 
@@ -34,34 +38,46 @@ class Motions:
             self._known[obj] = Motion.STILL  # ends a cycle
             if self._deforms(obj):
                 self._known[obj] = Motion.DEFORMING
-            elif self._moves(obj):
+            elif self._carrier(obj):
                 self._known[obj] = Motion.RIGID
         return self._known[obj]
 
-    def of_copy(self, obj: Any, instancer: Any) -> Motion:
-        """The motion of an object, or of a copy that another object makes of it."""
-        if instancer is None:
-            return self.of(obj)
-        if instancer.instance_type == "COLLECTION" and self.of(obj):
-            return Motion.DEFORMING  # it moves within its instancer
-        return self.of(instancer)
+    def moves_against(self, obj: Any, other: Any) -> bool:
+        """Whether an object moves or deforms as seen from another, and not just along with it."""
+        return self.of(obj) == Motion.DEFORMING or self._carrier(obj) != self._carrier(other)
 
-    def _moves(self, obj: Any) -> bool:
-        body = obj.rigid_body
+    def _carrier(self, obj: Any) -> Any:
+        """The object itself or its nearest parent, whichever moves by itself. None if none does."""
+        while obj and not self._moves_itself(obj):
+            obj = obj.parent
+        return obj
+
+    def _moves_itself(self, obj: Any) -> bool:
+        body, parent = obj.rigid_body, obj.parent
+        on_a_piece = parent and obj.parent_type in {"BONE", "VERTEX", "VERTEX_3"}
         return bool(
             any(path.startswith(PLACING) for path in _animated(obj))
-            or any(constraint.enabled for constraint in obj.constraints)
+            or any(map(self._pulls, obj.constraints))
             or (body and body.type == "ACTIVE")
-            or (obj.parent and (self.of(obj.parent) or _leads_along(obj.parent)))
+            or (parent and _leads_along(parent))
+            or (on_a_piece and self.of(parent) == Motion.DEFORMING)
+        )
+
+    def _pulls(self, constraint: Any) -> bool:
+        """A constraint that only puts an object in its place, as on a terrain, moves nothing."""
+        holders = (constraint, *getattr(constraint, "targets", ()))
+        targets = [target for one in holders if (target := getattr(one, "target", None))]
+        return bool(constraint.enabled) and (
+            constraint.type in _PLAYED
+            or any(self.of(target) or _leads_along(target) for target in targets)
         )
 
     def _deforms(self, obj: Any) -> bool:
         if obj.type == "ARMATURE":
             return any(path.startswith("pose.") for path in _animated(obj)) or any(
-                self.of(target)
+                self._pulls(constraint)
                 for bone in (obj.pose.bones if obj.pose else ())
                 for constraint in bone.constraints
-                if (target := getattr(constraint, "target", None))
             )
         if any(_animated(getattr(obj.data, "shape_keys", None))):
             return True
@@ -72,8 +88,7 @@ class Motions:
             kinds = set(_node_kinds(modifier.node_group))
             return bool(kinds & _CLOCKS) and "GeometryNodeInstanceOnPoints" not in kinds
         if modifier.type in _LED and modifier.object:
-            least = Motion.DEFORMING if modifier.object == obj.parent else Motion.RIGID
-            return self.of(modifier.object) >= least
+            return self.moves_against(modifier.object, obj)
         return modifier.type in _SIMULATED
 
 
@@ -97,7 +112,7 @@ def _node_kinds(tree: Any) -> Iterator[str]:
 
 
 def _animated(block: bpy.types.ID | None) -> Iterator[str]:
-    """The paths of a data-block's properties that have keys or a driver."""
+    """The paths of a data-block's properties that have a driver, or keys that differ."""
     animation = block and block.animation_data
     if not animation:
         return
@@ -107,5 +122,13 @@ def _animated(block: bpy.types.ID | None) -> Iterator[str]:
         for layer in user.action.layers if user.action and user.action_slot else ():
             for strip in layer.strips:
                 if bag := strip.channelbag(user.action_slot):
-                    curves += bag.fcurves
+                    curves += (curve for curve in bag.fcurves if strips or _varies(curve))
     yield from (curve.data_path for curve in curves if not curve.mute)
+
+
+def _varies(curve: Any) -> bool:
+    """Importers often key everything, also what stands still."""
+    keys = curve.keyframe_points
+    if curve.modifiers or curve.sampled_points:
+        return True
+    return len(keys) > 1 and bool(np.ptp(read_array(keys, "co", 2)[:, 1]))

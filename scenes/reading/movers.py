@@ -9,6 +9,7 @@ import numpy as np
 
 from ...core.arrays import Floats
 from .motion import Motion
+from .parts import Chain, PartName, chain_from, owner_of, placed
 from .scene_mesh import SceneMesh
 
 FLAT = 1e-12  # the determinant of a matrix that cannot be undone
@@ -21,7 +22,7 @@ class Movers:
         self._to_metres = None if unit == 1 else np.diag([unit, unit, unit, 1])
         self._rests: dict[str, Floats] = {}
         self._flattened: set[str] = set()
-        self._follow([])
+        self._follow([], [])
         self._undone: Floats = np.eye(4)[None]
         self.rows: dict[str, int] = {}  # into what `shifts` returns
 
@@ -47,17 +48,26 @@ class Movers:
     def find_again(self, depsgraph: Any) -> None:
         """Look the objects up by name, as an undo makes necessary."""
         shown = depsgraph.view_layer.objects if self._rests else ()
-        found = {obj.name: obj.original for obj in shown if obj and obj.name in self._rests}
-        self._follow(list(found.values()))
+        owners = set(map(owner_of, self._rests))
+        objects = {obj.name_full: obj.original for obj in shown if obj and obj.name in owners}
+        linked_first = sorted(objects.values(), key=lambda obj: obj.library is None)
+        whole = {obj.name: obj for obj in linked_first if obj.name in self._rests}
+        parts: dict[str, Chain] = {}
+        for name in self._rests:
+            if isinstance(name, PartName) and (chain := chain_from(objects, name)):
+                parts[name] = chain
+        found = [*whole, *parts]
+        self._follow(list(whole.values()), list(parts.values()))
         self.rows = {name: row for row, name in enumerate(found)}
         last = np.eye(4) if self._to_metres is None else self._to_metres
         self._undone = np.linalg.inv([*(self._rests[name] for name in found), last])
 
-    def _follow(self, objects: list[Any]) -> None:
+    def _follow(self, objects: list[Any], parts: list[Chain]) -> None:
         """The buffers that Blender fills in every frame, column by column, are made once."""
-        columns = np.tile(np.eye(4, dtype=np.float32), (len(objects) + 1, 1, 1))
+        columns = np.tile(np.eye(4, dtype=np.float32), (len(objects) + len(parts) + 1, 1, 1))
         self._objects, self._read = objects, columns.transpose(0, 2, 1)
-        self._buffers = [matrix.ravel().data for matrix in columns[:-1]]
+        self._buffers = [matrix.ravel().data for matrix in columns[: len(objects)]]
+        self._parts = list(enumerate(parts, len(objects)))
 
     def at_rest(self, names: Sequence[str], matrices: Floats) -> Floats:
         """Copies' matrices as they were read, but with a size if their object then had none."""
@@ -74,4 +84,6 @@ class Movers:
         """And a last one at rest. Blender writes what it evaluates back to the originals."""
         for obj, row in zip(self._objects, self._buffers, strict=True):
             obj.path_resolve("matrix_world", False).foreach_get(row)
+        for number, chain in self._parts:
+            self._read[number] = placed(chain)
         return self._read if self._to_metres is None else self._to_metres @ self._read

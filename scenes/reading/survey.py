@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
@@ -20,6 +20,7 @@ from .ledger import MOST_TRIANGLES
 from .marks import LANDING, MARKER_KEY, PASSABLE, ROLES, Mark, Marks
 from .motion import Motion, Motions
 from .node_sources import NodeSources
+from .parts import Parts
 from .scene_mesh import SceneMesh
 from .sky import with_sky
 
@@ -96,17 +97,20 @@ def survey(scene: Any) -> list[SceneMesh]:
 
 
 def survey_some(
-    depsgraph: Any, objects: Sequence[Any], *, for_picture: bool = False
+    depsgraph: Any, objects: Sequence[Any], *, to_show: Container[str] | None = None
 ) -> list[SceneMesh] | None:
     """What some visible objects show, or None if that is too much to read in a frame.
 
-    No sky is looked for. If it is only `for_picture`, no foliage is either, and any size will do.
+    No sky is looked for. If only some names are wanted `to_show`, no foliage is either, and any
+    size will do.
     """
     marks = Marks(depsgraph.scene)
     nodes = NodeSources(depsgraph, marks)
     groups = _gather(depsgraph, _instances_of(depsgraph, objects), marks, nodes)
-    if for_picture:
-        return _read(groups, depsgraph.scene, nodes)
+    if to_show is not None:
+        return _read(
+            [group for group in groups if group.names[0] in to_show], depsgraph.scene, nodes
+        )
     if sum(group.triangles * len(group.names) for group in groups) > MOST_TRIANGLES:
         return None
     return _parts(_with_plants(groups, _read(groups, depsgraph.scene, nodes))) if groups else []
@@ -196,6 +200,7 @@ def _gather(
     depsgraph: Any, instances: Iterable[Any], marks: Marks, nodes: NodeSources
 ) -> list[_Copies]:
     hidden, motions = _in_hidden_collections(depsgraph.view_layer), Motions()
+    parts = Parts(motions, depsgraph)
     groups: dict[tuple[Any, ...], _Copies] = {}
     # What one object shows of one mesh is worked out once, however many instances it makes.
     known: dict[tuple[Any, ...], tuple[_Copies | None, str, tuple[float, ...]]] = {}
@@ -206,12 +211,17 @@ def _gather(
             continue
         instancer = instance.parent.original if instance.is_instance else None
         key = (shown.original, instancer, shown.data.as_pointer())
-        if key not in known:
+        if (found := known.get(key)) is None:
             owner = instance.parent if instance.is_instance else shown
+            name, motion = parts.name_of(owner.original), motions.of(owner.original)
+            if is_part := parts.may_move(shown.original, instancer):
+                name, motion = parts.identify(instance)
             visible = owner.original not in hidden
-            group = _group(instance, marks, nodes, motions, groups) if visible else None
-            known[key] = group, owner.original.name, owner.color[:]
-        group, name, colour = known[key]
+            group = _group(instance, marks, nodes, motion, groups) if visible else None
+            found = group, name, owner.color[:]
+            if not (is_part and parts.has_several(shown.original, instancer)):
+                known[key] = found
+        group, name, colour = found
         if group is not None:
             group.names.append(name)
             group.colours.append(colour)
@@ -223,7 +233,7 @@ def _group(
     instance: Any,
     marks: Marks,
     nodes: NodeSources,
-    motions: Motions,
+    motion: Motion,
     groups: dict[tuple[Any, ...], _Copies],
 ) -> _Copies | None:
     """The group that this object's mesh belongs in, or None if it is left out."""
@@ -237,7 +247,6 @@ def _group(
     if not drawn and not given.mark & LANDING:
         return None
     materials = tuple(slot.material and slot.material.original for slot in shown.material_slots)
-    motion = motions.of_copy(obj, instancer)
     if motion == Motion.DEFORMING and given.mark & (LANDING | ROLES):  # the author wants it solid
         motion = Motion.STILL
     key = (shown.data.as_pointer(), materials, given, drawn, motion)

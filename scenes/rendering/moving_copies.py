@@ -20,6 +20,7 @@ from ..meshing.merge import merge_steps
 from ..meshing.write_mesh import OUT_OF_REACH, write_steps
 from ..reading.mesh_arrays import MeshArrays
 from ..reading.motion import Motion
+from ..reading.parts import owner_of
 from ..stand_in.materials import attributes_for, pinned
 from .keyframes import key_frames
 
@@ -34,7 +35,7 @@ def sort_out(
         if mesh.motion == Motion.STILL or mesh.backdrop:
             still.append(mesh)
             continue
-        leaders = {name: _leader(scene.objects.get(name), recorded) for name in mesh.names}
+        leaders = {name: _leader(name, scene, recorded) for name in mesh.names}
         copies: dict[str | None, list[int]] = defaultdict(list)
         for copy, name in enumerate(mesh.names):
             copies[leaders[name]].append(copy)
@@ -85,8 +86,11 @@ def add_moving_copies(
         obj.modifiers.new(drive.modifier.name, "NODES").node_group = drive.group
 
 
-def _leader(obj: bpy.types.Object | None, recorded: Container[str]) -> str | None:
+def _leader(name: str, scene: bpy.types.Scene, recorded: Container[str]) -> str | None:
     """A recording holds only what is solid. The rest goes along with a parent that is."""
+    if name in recorded:
+        return name
+    obj = scene.objects.get(owner_of(name))
     while obj and obj.name not in recorded:
         obj = obj.parent
     return obj.name if obj else None
