@@ -15,7 +15,7 @@ from ....core.progress import Progress
 from ...reading.islands import area_vectors, lengths
 from ..features import BROKEN, Array, Feature, MapData, ModelPart, Style
 from ..modelled.triangles import plan_of
-from .cityjson_axes import SAMPLE, is_north_first
+from .cityjson_axes import SAMPLE, has_north_first
 from .cityjson_families import families
 from .cityjson_geometry import MALFORMED, OPENING, ROOF, UNKNOWN, Document, Json, Rings
 from .cityjson_surfaces import RingedSurfaces
@@ -44,7 +44,7 @@ def read_cityjson(
     documents = map(_checked, documents)
     sample = list(islice(documents, SAMPLE))
     _read_metadata(sample[0], found)
-    north_first = is_north_first(sample, crs or found.crs)
+    north_first = has_north_first(sample, crs or found.crs)
     header: Document | None = None
     waiting: list[UncutFamily] = []
     corners = done = copied = 0

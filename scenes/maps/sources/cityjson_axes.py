@@ -10,25 +10,19 @@ import numpy as np
 
 from ..features import Array
 from .cityjson_geometry import MALFORMED, Document, Json, Rings
-from .projection import is_grid, system_named
-from .systems import CoordinateSystem
+from .projection import is_north_first
 
 SAMPLE = 50  # lines of a file, and objects in each
 MIRRORED = 0.8  # the share of buildings that are inside out, from which all are mirror images
 
 
-def is_north_first(documents: Sequence[Json], crs: str) -> bool:
-    """Files ignore their system's order as often as not, so their places and their faces tell."""
-    if not crs or is_grid(crs) or crs.endswith(("84", "84h")):
-        return False
-    system = system_named(crs) or CoordinateSystem("EPSG:4326")
-    if not system.north_first or not (shapes := _sample(documents)):
+def has_north_first(documents: Sequence[Json], crs: str) -> bool:
+    """Judged by the places and the faces in a file's first lines."""
+    if not (shapes := _sample(documents)):
         return False
     place = np.median([rings.points[0, :2] for rings, _ in shapes], axis=0)
-    if not system.reaches(place[::-1]):
-        return False
     turned = [_volume(rings) < 0 for rings, is_building in shapes if is_building]
-    return not system.reaches(place) or sum(turned) > MIRRORED * len(turned)
+    return is_north_first(place, crs, mirrored=sum(turned) > MIRRORED * len(turned))
 
 
 def _sample(documents: Sequence[Json]) -> list[tuple[Rings, bool]]:

@@ -91,6 +91,8 @@ def _features(documents: Iterable[Any], found: MapData) -> Iterator[tuple[float,
         members = document if isinstance(document, dict) else {}
         note_members(members, found)
         features = document if isinstance(document, list) else members.get("features")
+        if "geometryType" in members:
+            raise TsunamiError("is Esri JSON. Export it as GeoJSON")
         if isinstance(features, list):
             for done, feature in enumerate(features, 1):
                 features[done - 1] = None  # so that its memory is free for what is made of it

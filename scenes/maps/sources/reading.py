@@ -22,7 +22,7 @@ from .height_keys import HeightKeys
 from .json_file import JsonDocuments, json_text_steps
 from .model_places import near_models, project_models, sketch_features
 from .osm import read_osm
-from .projection import WIDEST, Projection, settled_crs, system_named, too_wide
+from .projection import WIDEST, Projection, is_north_first, settled_crs, system_named, too_wide
 from .read_file import MapFile, open_map
 from .shapes import shape_steps
 from .sketches import Sketches
@@ -66,8 +66,8 @@ class _Reading:
         rest = iter(documents)
         first: Any = next(rest, [])
         values = chain([first], rest)
-        if isinstance(first, dict) and first.get("type") == "CityJSON":
-            steps = self._read_models(values)
+        if models := _cityjson_in(first):
+            steps = self._read_models(chain(models, rest))
         else:
             if isinstance(first, dict):
                 note_members(first, self.found)
@@ -135,6 +135,8 @@ class _Reading:
             return Projection(np.zeros((1, 2)), "")  # all is then counted as skipped
         typical_size = float(np.median(np.ptp(boxes, axis=1).max(axis=1)))
         found.crs = settled_crs(found.crs, self._options.crs, boxes[:, 0], typical_size)
+        if not (district or found.models) and is_north_first(np.median(boxes[:, 0], 0), found.crs):
+            places[:], boxes = places[:, ::-1].copy(), boxes[..., ::-1]
         anchors = district.middle() if district else boxes[:, 0]
         projection = Projection(anchors, found.crs, true_north=bool(district))
         for rows in batches(len(places), 100_000):
@@ -150,6 +152,16 @@ class _Reading:
     def _core_boxes(self) -> Array:
         models = self.found.models
         return boxes_of(models) if models else self._sketches.core_boxes()
+
+
+def _cityjson_in(document: Any) -> list[Any]:
+    """The CityJSON that it is, or that it wraps, as the answers of 3DBAG's web service do."""
+    members = document if isinstance(document, dict) else {}
+    if members.get("type") in ("CityJSON", "CityJSONFeature"):
+        return [document]
+    header, features = members.get("metadata"), members.get("features", [members.get("feature")])
+    wraps = isinstance(header, dict) and header.get("type") == "CityJSON"
+    return [header, *features] if wraps and isinstance(features, list) else []
 
 
 def _move(found: MapData, shift: Array) -> Progress[None]:

@@ -1,5 +1,7 @@
 """CityJSON's objects as triangles, judged by their areas and volumes."""
 
+import json
+
 import numpy as np
 import pytest
 from scipy.spatial.transform import Rotation
@@ -14,6 +16,7 @@ from support.cityjson_files import (
     thing,
     volume,
 )
+from support.map_reading import ReadMap
 from tsunami.core.errors import TsunamiError
 from tsunami.scenes.maps.features import BROKEN
 from tsunami.scenes.maps.sources import cityjson
@@ -268,3 +271,11 @@ def test_a_building_that_is_only_inside_out_stays_in_its_place(code, east, north
     house = [[ring[::-1]] for [ring] in block(east, north, east + 10, north + 6)]
     part = only({"a": thing("Building", house)}, metadata={"referenceSystem": f"EPSG:{code}"})
     assert part.triangles.min(axis=(0, 1)) == pytest.approx((east, north, 0))
+
+
+@pytest.mark.parametrize("key", ["feature", "features"])
+def test_an_answer_of_3dbags_web_service_is_unwrapped(tmp_path, key):
+    feature = document({"a": thing("Building", HOUSE)}, type="CityJSONFeature")
+    answer = {"metadata": document({}), key: feature if key == "feature" else [feature]}
+    [part] = ReadMap(tmp_path, json.dumps(answer), crs="metres").found.models
+    assert volume(part.triangles) == pytest.approx(300)

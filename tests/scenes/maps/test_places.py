@@ -66,6 +66,18 @@ def test_any_system_gives_true_metres(tmp_path, crs, place, where):
     assert town.site.to_file(np.array([[70.0, -40]]))[0] == pytest.approx(place(70, -40), abs=near)
 
 
+@pytest.mark.parametrize(("code", "lon", "lat"), [(31468, 11.5, 48.1), (4326, 139.7, 50.0)])
+def test_coordinates_that_only_fit_north_first_are_read_so(tmp_path, code, lon, lat):
+    def place(x, y):
+        east, north = np.add(degrees(x, y), np.subtract((lon, lat), degrees(0, 0)))
+        return np.ravel(transform("EPSG:4326", f"EPSG:{code}", [east], [north]))[::-1].tolist()
+
+    crs = named(f"urn:ogc:def:crs:EPSG::{code}")
+    town = ReadMap(tmp_path, geojson(*TOWN, (YES, box(50, -90, 70, -70)), place=place, crs=crs))
+    assert town.site.to_degrees(np.zeros((1, 2)))[0] == pytest.approx((lon, lat), abs=1e-4)
+    assert town.kinds(60, -80) == {"building"} != town.kinds(-80, 60)
+
+
 @pytest.mark.parametrize("code", ["EPSG:5514", "EPSG:3413", "EPSG:4807"])
 def test_a_grid_that_is_turned_or_in_grads_gets_true_north(tmp_path, code):
     def place(x, y):
