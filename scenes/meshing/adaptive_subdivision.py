@@ -27,6 +27,8 @@ SHORTEST = 0.1  # metres: no shorter edge is cut
 LAYER_SHARE = 1 / 40  # of the usual gap: the least that a thin layer above a face can ask for
 RIM_SHARE = 1 / 50  # of the reach: the length of edges across a torn rim
 CUT_LIMIT = 4_000_000  # triangles
+# Enough for any ground. An edge that passes by chance could have its neighbours cut for ever.
+MOST_ROUNDS = 48
 
 # A triangle's points are its corners 0, 1, 2 and the middles 3, 4, 5 of the edges that start there.
 # Edge 0 is the worst and is halved first. Rows: the child, then the middle it needs or must lack.
@@ -106,7 +108,7 @@ def cut_steps(
     identity = np.broadcast_to(np.eye(3, dtype=np.float32), (len(parents), 3, 3))
     active = Subtriangles(triangles.take(parents, axis=0), parents, identity)
     done: list[Subtriangles] = []
-    while len(active.parents):
+    while len(active.parents) and len(done) < MOST_ROUNDS:
         progress = 1 - 0.8 ** len(done)
         excess = np.empty((len(active.parents), 3), np.float32)
         for rows in batches(len(excess), BATCH // 2):
@@ -202,8 +204,11 @@ def _excess(a: Singles, b: Singles, headroom: Singles, kept: Flags, bend: Bend) 
     distance = np.sqrt(r * r + rise * rise)
     past = np.maximum(r / bend.reach, 1)  # the band past the reach may be coarser
     curve = bend.bending(r, farthest)
-    low, middle, high = (_lift(points, kept, bend) for points in (a, (a + b) / 2, b))
-    squeeze = np.abs(middle - (low + high) / 2)
+    low, high, squeeze = _lift(a, kept, bend), _lift(b, kept, bend), np.float32(0)
+    # From an upper storey heights are squeezed twice, in an S whose middle may lie on the chord.
+    for share in (0.25, 0.5, 0.75) if bend.storey > bend.knee else (0.5,):
+        between = _lift(a * (1 - share) + b * share, kept, bend)
+        squeeze = np.maximum(squeeze, np.abs(between - low * (1 - share) - high * share))
     # An edge far above or below the feet is that much farther from the eye.
     distance = np.maximum(distance, np.abs(low + high) / 2 - np.abs(high - low) / 2)
     # The chord of a curve strays by F'' L² / 8. Depth widens the bowl, and a slanted edge twists.

@@ -1,6 +1,7 @@
 """The cut, against the exact bend at points inside its triangles."""
 
 import math
+from itertools import islice
 
 import numpy as np
 import pytest
@@ -9,6 +10,9 @@ from tsunami.core.errors import TsunamiError
 from tsunami.core.progress import finish
 from tsunami.locomotion import Bend
 from tsunami.locomotion.pose import BVHTree
+from tsunami.locomotion.terrain.ground import Ground
+from tsunami.locomotion.terrain.landmarks import Landmarks
+from tsunami.locomotion.terrain.relief import Relief
 from tsunami.scenes.meshing import adaptive_subdivision as cutting
 from tsunami.scenes.meshing.adaptive_subdivision import cut_steps, serves
 from tsunami.scenes.meshing.thin_layers import headroom_steps
@@ -161,6 +165,18 @@ def test_nothing_is_cut_for_a_flat_bend_and_collapsed_faces_are_dropped():
     positions, triangles = quads(GROUND, WALL)
     triangles[1, 2] = triangles[1, 0]
     assert finish(cut_steps(positions, triangles, Bend(FEET, 0, 250))).parents.tolist() == [0, 2, 3]
+
+
+def test_the_cut_ends_for_someone_on_an_upper_storey():
+    relief = Relief(Ground.level(0), Landmarks(np.empty((0, 3, 3))))
+    bend = Bend((0, 0, 9.39), 1 / 250, 250, skyline=5, relief=relief, storey=9.39)
+    rng = np.random.default_rng(0)
+    walls = [
+        [(x, y, 0), (x + width, y, 0), (x + width, y, top), (x, y, top)]
+        for x, y, width, top in rng.uniform((-250, -250, 4, 10), (250, 250, 12, 40), (500, 4))
+    ]
+    steps = cut_steps(*quads(*walls), bend)
+    assert len(list(islice(steps, 1000))) < 1000
 
 
 def test_too_fine_a_cut_is_refused(monkeypatch):
