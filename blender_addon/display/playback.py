@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import numpy as np
+
 from ...scenes.reading.timeline import frame_of, go_to_frame
 from .scene_in_window import SceneInWindow
 
@@ -34,7 +36,9 @@ class Playback:
         if scene.rigidbody_world and not scene.rigidbody_world.point_cache.is_baked:
             for passed in range(scene.frame_current + 1, frame + 1):  # bodies need each whole frame
                 scene.frame_set(passed)
-        scene.frame_set(frame, subframe=part)
+        # The same frame once more would pass for an edit of all that is animated.
+        if np.float32(frame + part) != scene.frame_current_final:
+            scene.frame_set(frame, subframe=part)
 
     def before_reading(self) -> None:
         """A study's scene is read at its first frame. `advance` would go on from where it was."""

@@ -67,7 +67,7 @@ class SceneLoader:
         self._merging = self._undone = self._shadows_due = False
         self._last_edit = self._last_own_edit = 0.0  # the second leaves out what frames do
         self._held_at: float | None = None  # the frame whose shapes a recording keeps
-        self._held: set[str] = set()  # the objects that later frames have changed
+        self._held: set[str] = set()  # the objects that frames have changed in it, or in a study
         self._waiting: dict[str, float] = {}  # edits that take a full load, and when they last came
         self._since_read: set[str] = set()  # objects edited since the load read the scene
         self._missed: set[str] = set()  # those, once that load is done
@@ -116,6 +116,7 @@ class SceneLoader:
         Returns the frame that the rest stays at, or None as long as edits or a load go on.
         """
         if self._held_at is None:
+            self.release_shapes()
             if self._missed or self.loading or time.monotonic() - self._last_own_edit < QUIET:
                 return None
             self._held_at = frame_of(self._source.scene)
@@ -124,8 +125,8 @@ class SceneLoader:
         return None if self.loading else self._held_at
 
     def release_shapes(self) -> None:
-        """Catch up with the frame again."""
-        if self._held_at is not None:
+        """Catch up with the frame again, unless a study plays."""
+        if self._held_at is not None or (self._held and not self.playback.playing):
             self._missed |= self._held
             self._held_at, self._held = None, set()
 
@@ -199,15 +200,14 @@ class SceneLoader:
 
     def _made_by_frame(self, edits: Edits, live: LiveScene) -> set[str]:
         """The objects to read again for a new frame. A study and a recording have none."""
-        if self.playback.playing:
-            return set()
         changed = edits.reshaped | edits.with_frame.difference(live.movers.rows)
         names = edits.blinked | live.ledger.unfollowed(changed)
         if not names:
             return names
-        self.playback.reshaped = True
-        if self._held_at is None:
-            return names
+        if not self.playback.playing:
+            self.playback.reshaped = True
+            if self._held_at is None:
+                return names
         self._held |= names
         if (
             self.mode and self.mode.kind != NODES
@@ -252,8 +252,9 @@ class SceneLoader:
         """Read the scene at once, so that the user may edit it while the rest is done."""
         self.playback.before_reading()
         self._merging, self._waiting, self._since_read = False, {}, set()
+        self._held = set()
         if self._held_at is not None:
-            self._held_at, self._held = frame_of(self._source.scene), set()
+            self._held_at = frame_of(self._source.scene)
         was_on = self._switch.on
         self._switch.turn(on=False)
         sources = survey(self._source.scene)

@@ -202,3 +202,26 @@ def test_a_linked_object_outlasts_edits_of_one_with_the_same_name(scene, tmp_pat
     assert_as_blender_has_it(scene)
     own.hide_set(True)
     assert_as_blender_has_it(scene)
+
+
+def test_a_pause_in_a_study_is_no_edit_and_shapes_catch_up_after_the_study(scene):
+    keyed(box(scene, "Tram", (0, 10, 0)), "location", (15, 10, 0))
+    keyed(box(scene, "Bridge", (9, 0, 0)).modifiers.new("Bevel", "BEVEL"), "width", 0.8)
+    keyed(box(scene, "Gate", (-9, -9, 0)), "hide_viewport", True)
+    before = snapshot(scene).shapes_digest
+    loader = start(scene)
+    scene.frame_set(40)
+    tick()
+    loader.playback.rewind()
+    assert loader.playback.reshaped
+    loader.unload()
+    loader.work()
+    while loader.loading:
+        loader.work()
+    for seconds in (0, 0.13, 0, 0, 0.5, 0, 0, 0.1):
+        loader.playback.advance(seconds)
+        loader.work()
+    assert loader.world.shapes_digest == before
+    assert loader.live.edits == 0
+    tick()
+    assert_as_blender_has_it(scene)
