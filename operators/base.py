@@ -129,7 +129,7 @@ class LongButton(Button):
         return {"RUNNING_MODAL"}
 
     def cancel(self, context: bpy.types.Context) -> None:
-        if not hasattr(self, "_work"):  # a file browser was closed
+        if not hasattr(self, "_work"):  # a dialog or a file browser was closed
             return
         self._work.close()
         context.window_manager.event_timer_remove(self._timer)
@@ -144,8 +144,12 @@ class LongButton(Button):
         return {"FINISHED" if level == "INFO" else "CANCELLED"}
 
 
-class LongFileButton(FileButton, LongButton):
-    """A button that asks for a file, and then does long work. A subclass writes `steps`."""
+class LongAfterAsking(LongButton):
+    """Long work that begins once a dialog or the file browser is confirmed."""
 
     def execute(self, context: bpy.types.Context) -> set[str]:
         return self._begin(context) if self.options.is_invoke else super().execute(context)
+
+
+class LongFileButton(FileButton, LongAfterAsking):
+    """A button that asks for a file, and then does long work. A subclass writes `steps`."""

@@ -23,7 +23,7 @@ from ..scenes.reading.snapshot import snapshot_steps
 from ..scenes.reading.start import on_ground
 from ..scenes.reading.survey import survey
 from ..scenes.stand_in.stand_in_scene import is_stand_in
-from .base import Button, LongButton, Work, with_progress
+from .base import Button, LongButton, Work
 
 AXES = {
     "NEG_Z": ("-Z", (0, 0, -1)),
@@ -66,7 +66,7 @@ class TSUNAMI_OT_build_collision(LongButton):
         return ". ".join([summary, *(f"{what}: {names}" for what, names in taken)])
 
 
-class TSUNAMI_OT_cast_curved_ray(Button):
+class TSUNAMI_OT_cast_curved_ray(LongButton):
     """Shoot from the active object as if it were the hand, and show both rays and the hit"""
 
     bl_idname = "tsunami.cast_curved_ray"
@@ -85,9 +85,9 @@ class TSUNAMI_OT_cast_curved_ray(Button):
         cls.poll_message_set("Select the object to shoot from")
         return context.active_object is not None
 
-    def run(self, context: bpy.types.Context, scene: bpy.types.Scene) -> str:
+    def steps(self, context: bpy.types.Context, scene: bpy.types.Scene) -> Work:
         hand, settings = context.active_object, read_settings(scene)
-        world = with_progress(context, snapshot_steps(_without(hand.name, survey(scene))))
+        world = yield from snapshot_steps(_without(hand.name, survey(scene)))
         start = hand.matrix_world.translation * scene.unit_settings.scale_length
         direction = (hand.matrix_world.to_3x3() @ Vector(AXES[self.axis][1])).normalized()
         if not direction.length > 0:

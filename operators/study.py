@@ -19,7 +19,7 @@ from ..study.design.protocol import read_protocol
 from ..study.design.schedule import ScheduleItem
 from ..study.running.enrolment import suggested_id
 from ..study.running.status import status
-from .base import Button, Dialog, LongButton, LongFileButton, Work
+from .base import Button, Dialog, LongAfterAsking, LongButton, LongFileButton, Work
 
 ID = StringProperty(
     name="Participant", description="An ID such as P01, never a name", options={"SKIP_SAVE"}
@@ -110,7 +110,7 @@ class TSUNAMI_OT_study_check(BetweenSittings, LongButton):
         return "Checked the study"
 
 
-class TSUNAMI_OT_study_begin(Dialog, BetweenSittings):
+class TSUNAMI_OT_study_begin(Dialog, BetweenSittings, LongAfterAsking):
     """Begin with a new participant, or resume a known one at the trial where they stopped"""
 
     bl_idname = "tsunami.study_begin"
@@ -133,8 +133,8 @@ class TSUNAMI_OT_study_begin(Dialog, BetweenSittings):
         self.participant = suggested_id(open_study())
         return super().invoke(context, event)
 
-    def run(self, _context: bpy.types.Context, _scene: bpy.types.Scene) -> str:
-        sitting = get_state().experimenter.begin_sitting(
+    def steps(self, _context: bpy.types.Context, _scene: bpy.types.Scene) -> Work:
+        sitting = yield from get_state().experimenter.beginning_steps(
             self.participant.strip(), pilot=self.pilot, override=self.override
         )
         person = sitting.runner.participant

@@ -7,7 +7,8 @@ from pathlib import Path
 import bpy
 
 from ...core.errors import TsunamiError
-from ...scenes.study_scenes import keep_map, read_study_scenes, versions_in_use
+from ...core.progress import Progress
+from ...scenes.study_scenes import keep_map, study_scene_steps, versions_in_use
 from ...study.data.completeness import gaps
 from ...study.data.logs import participant_named
 from ...study.design.protocol import read_protocol
@@ -33,7 +34,7 @@ class Experimenter:
         self.verdict = ""  # on the last participant's data
         self.message = ""  # the outcome of the last check, import or report
 
-    def begin_sitting(self, identifier: str, *, pilot: bool, override: bool) -> Sitting:
+    def beginning_steps(self, identifier: str, *, pilot: bool, override: bool) -> Progress[Sitting]:
         """Check everything, and open the participant's log."""
         if self.sitting is not None:
             raise TsunamiError(f"End the sitting of {self.sitting.runner.participant.id} first")
@@ -41,7 +42,7 @@ class Experimenter:
         protocol = read_protocol(study)
         if not vr_loop.running(self._host):
             self._host.stop()
-        study_scenes = read_study_scenes(protocol)
+        study_scenes = yield from study_scene_steps(protocol)
         keep_map(study, protocol, study_scenes)
         sounds.speaker()
         runner = Runner(

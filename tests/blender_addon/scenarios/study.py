@@ -161,8 +161,12 @@ def interrupted(vr, folder):
     bpy.ops.wm.open_mainfile(filepath=f"{folder}/scene.blend", load_ui=False)
     yield from vr.frames(2)
     yield from c.show_sidebar(vr)
+    yield from vr.move(500, 400)
     with vr.viewport():
-        bpy.ops.tsunami.study_begin(participant="P01")
+        bpy.ops.tsunami.study_begin("INVOKE_DEFAULT")
+    yield from vr.frames(3)
+    yield from vr.key("Return")
+    yield from vr.until(lambda: c.state(vr).experimenter.sitting, "the dialog to begin with P01")
     bpy.ops.tsunami.study_skip()
     yield from _open_form(vr)
     yield from vr.key("Tab", "3", "4", "Escape")
