@@ -13,6 +13,7 @@ import numpy as np
 import shapely
 
 from ....core.progress import Progress
+from ..faces import GRAIN
 from ..features import Array
 
 TILE = 256.0  # metres
@@ -121,8 +122,12 @@ def _triangles(cuts: Array, others: Array, tile: Array) -> Array:
         places.view(float).reshape(-1, 2).tolist(), pairs.tolist(), [], 0, SNAP, False
     )
     points = np.fromiter(chain.from_iterable([point[:] for point in found]), float).reshape(-1, 2)
-    corners: Array = (points + middle)[np.fromiter(chain.from_iterable(triangles), int)]
-    return corners.reshape(-1, 3, 2)
+    points += middle
+    numbers = np.fromiter(chain.from_iterable(triangles), int).reshape(-1, 3)
+    # One whose corners are welded later would stand between its neighbours, and hide their step.
+    a, b, c = np.round(points * GRAIN).astype(np.float32).view(np.complex64).ravel()[numbers.T]
+    corners: Array = points[numbers[(a != b) & (b != c) & (c != a)]]
+    return corners
 
 
 def _within(areas: Array, points: Array) -> tuple[Array, Array]:

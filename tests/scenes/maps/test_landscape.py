@@ -82,7 +82,7 @@ def jumble(seed):
 
 
 @pytest.mark.parametrize("terrain", [None, valley])
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", [0, 10, 23, 72])
 def test_the_sheet_covers_the_box_once_without_cracks(seed, terrain):
     made = land(*jumble(seed), terrain=terrain)
     corners = np.concatenate([made.land[0].corners, made.water[0].corners]).astype(float)
