@@ -19,7 +19,7 @@ from ...scenes.reading.motion import Motion
 from ...scenes.reading.movers import Movers
 from ...scenes.reading.parts import owner_of
 from ...scenes.reading.scene_mesh import SceneMesh
-from ...scenes.reading.snapshot import with_objects
+from ...scenes.reading.snapshot import note_changing, with_objects
 from ...scenes.reading.survey import survey_some
 from ...scenes.shader_data.tiled_meshes import INSTANCE_EDGE, tile_steps
 from .loose_meshes import LooseGroup, LooseMeshes
@@ -143,7 +143,7 @@ class LiveScene:
 
     def _take(self, world: World) -> None:
         self.world, self._placed = world, False
-        world.deforming = frozenset(self.deforming)
+        note_changing(world, self.deforming, self.movers.rows)
         rests = (self.movers.at_rest(solid.names, solid.matrices) for solid in world.moving.solids)
         self._rests = np.concatenate([np.empty((0, 4, 4)), *rests])
         self._rows = np.array([self.movers.rows.get(name, -1) for name in world.moving.names], int)

@@ -48,7 +48,7 @@ class World:
         self._trees = OwnTrees(tree_from_lists)
         self._added = LooseSolids((), self._trees)
         self.moving = self._added  # the solids that `move` can put elsewhere
-        self.deforming = NO_NAMES  # the objects whose shapes change with the frame
+        self.deforming = NO_NAMES  # the objects that deform, or that move and stop nothing
         self._crowds: list[Batch] = []  # added solids with too many copies to be loose
         self._loose_authored: Sequence[Authored] = ()
         self.ground_solids: Sequence[Solid] = ()  # the faces that are marked as ground

@@ -31,6 +31,7 @@ class Motions:
 
     def __init__(self) -> None:
         self._known: dict[Any, Motion] = {}
+        self._carriers: dict[Any, Any] = {None: None}
 
     def of(self, obj: Any) -> Motion:
         """An original object's motion."""
@@ -48,15 +49,15 @@ class Motions:
 
     def _carrier(self, obj: Any) -> Any:
         """The object itself or its nearest parent, whichever moves by itself. None if none does."""
-        while obj and not self._moves_itself(obj):
-            obj = obj.parent
-        return obj
+        if obj not in self._carriers:
+            self._carriers[obj] = obj if self._moves_itself(obj) else self._carrier(obj.parent)
+        return self._carriers[obj]
 
     def _moves_itself(self, obj: Any) -> bool:
         body, parent = obj.rigid_body, obj.parent
         on_a_piece = parent and obj.parent_type in {"BONE", "VERTEX", "VERTEX_3"}
         return bool(
-            any(path.startswith(PLACING) for path in _animated(obj))
+            _animated(obj, PLACING)
             or any(map(self._pulls, obj.constraints))
             or (body and body.type == "ACTIVE")
             or (parent and _leads_along(parent))
@@ -74,12 +75,12 @@ class Motions:
 
     def _deforms(self, obj: Any) -> bool:
         if obj.type == "ARMATURE":
-            return any(path.startswith("pose.") for path in _animated(obj)) or any(
+            return _animated(obj, "pose.") or any(
                 self._pulls(constraint)
                 for bone in (obj.pose.bones if obj.pose else ())
                 for constraint in bone.constraints
             )
-        if any(_animated(getattr(obj.data, "shape_keys", None))):
+        if _animated(getattr(obj.data, "shape_keys", None)):
             return True
         return any(mod.show_viewport and self._reshapes(obj, mod) for mod in obj.modifiers)
 
@@ -94,11 +95,11 @@ class Motions:
 
 def blinks(obj: Any) -> bool:
     """Whether the frame decides if an object is shown."""
-    return "hide_viewport" in _animated(obj)
+    return _animated(obj, "hide_viewport")
 
 
 def _leads_along(parent: Any) -> bool:
-    return parent.type == "CURVE" and "eval_time" in _animated(parent.data)
+    return parent.type == "CURVE" and _animated(parent.data, "eval_time")
 
 
 def _node_kinds(tree: Any) -> Iterator[str]:
@@ -111,19 +112,25 @@ def _node_kinds(tree: Any) -> Iterator[str]:
                 yield node.bl_idname
 
 
-def _animated(block: bpy.types.ID | None) -> Iterator[str]:
-    """The paths of a data-block's properties that have a driver, or keys that differ."""
+def _animated(block: bpy.types.ID | None, paths: str | tuple[str, ...] = "") -> bool:
+    """Whether a property whose path begins so has a driver, or keys that differ."""
     animation = block and block.animation_data
     if not animation:
-        return
-    curves = list(animation.drivers)
+        return False
+    if any(_among(animation.drivers, paths)):
+        return True
     strips = [strip for track in animation.nla_tracks if not track.mute for strip in track.strips]
     for user in (animation, *strips):
         for layer in user.action.layers if user.action and user.action_slot else ():
             for strip in layer.strips:
-                if bag := strip.channelbag(user.action_slot):
-                    curves += (curve for curve in bag.fcurves if strips or _varies(curve))
-    yield from (curve.data_path for curve in curves if not curve.mute)
+                bag = strip.channelbag(user.action_slot)
+                if bag and any(strips or _varies(curve) for curve in _among(bag.fcurves, paths)):
+                    return True
+    return False
+
+
+def _among(curves: Any, paths: str | tuple[str, ...]) -> Iterator[Any]:
+    return (curve for curve in curves if curve.data_path.startswith(paths) and not curve.mute)
 
 
 def _varies(curve: Any) -> bool:

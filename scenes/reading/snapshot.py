@@ -42,11 +42,11 @@ def snapshot_steps(sources: Iterable[SceneMesh]) -> Generator[float, None, World
             "or deforms."
         )
     ground, landmarks = (_with_role(sources, role) for role in (Mark.GROUND, Mark.LANDMARK))
-    deforming = (name for one in sources if one.motion == Motion.DEFORMING for name in one.names)
+    deforming = {name for one in sources if one.motion == Motion.DEFORMING for name in one.names}
     steps = World.steps(
         solids, _tree, ground=ground, landmarks=landmarks, authored=_authored(sources)
     )
-    return _then_moving(steps, moving, frozenset(deforming))
+    return _then_moving(steps, moving, deforming)
 
 
 def with_objects(world: World, gone: Iterable[str], sources: Sequence[SceneMesh]) -> World:
@@ -59,12 +59,18 @@ def with_objects(world: World, gone: Iterable[str], sources: Sequence[SceneMesh]
     )
 
 
+def note_changing(world: World, deforming: set[str], moving: Iterable[str]) -> None:
+    """Tell a World what else the frame changes: also what moves and stops nothing, as a sky."""
+    world.deforming = frozenset(deforming | set(moving).difference(world.moving.names))
+
+
 def _then_moving(
-    steps: Progress[World], moving: Sequence[SceneMesh], deforming: frozenset[str]
+    steps: Progress[World], moving: Sequence[SceneMesh], deforming: set[str]
 ) -> Progress[World]:
     world = yield from steps
-    world.deforming = deforming
-    return with_objects(world, (), moving) if moving else world
+    world = with_objects(world, (), moving) if moving else world
+    note_changing(world, deforming, (name for source in moving for name in source.names))
+    return world
 
 
 def _solids(sources: Iterable[SceneMesh]) -> list[Solid]:

@@ -11,7 +11,7 @@ from tsunami.blender_addon.display.edit_watcher import QUIET
 from tsunami.blender_addon.loops import player_loop
 from tsunami.blender_addon.state import get_state
 from tsunami.locomotion.input.frame import Frame, Hand
-from tsunami.locomotion.play.recording import recorded_frame, replay
+from tsunami.locomotion.play.recording import Recorder, recorded_frame, replay
 from tsunami.locomotion.pose import Pose
 from tsunami.scenes import snapshot
 from tsunami.scenes.reading.motion import Motion, Motions
@@ -208,8 +208,8 @@ def test_a_pause_in_a_study_is_no_edit_and_shapes_catch_up_after_the_study(scene
     keyed(box(scene, "Tram", (0, 10, 0)), "location", (15, 10, 0))
     keyed(box(scene, "Bridge", (9, 0, 0)).modifiers.new("Bevel", "BEVEL"), "width", 0.8)
     keyed(box(scene, "Gate", (-9, -9, 0)), "hide_viewport", True)
-    before = snapshot(scene).shapes_digest
     loader = start(scene)
+    before = loader.world.shapes_digest
     scene.frame_set(40)
     tick()
     loader.playback.rewind()
@@ -225,3 +225,15 @@ def test_a_pause_in_a_study_is_no_edit_and_shapes_catch_up_after_the_study(scene
     assert loader.live.edits == 0
     tick()
     assert_as_blender_has_it(scene)
+
+
+def test_a_recording_under_a_turning_sky_replays(scene, tmp_path):
+    bpy.ops.mesh.primitive_uv_sphere_add(radius=400)
+    bpy.context.object.name = "Sky"
+    keyed(bpy.context.object, "rotation_euler", (0, 0, 1))
+    loader = start(scene)
+    assert under(loader, 0, 0) == "Plane"
+    assert loader.world.cast((0, 0, 2), (0, 0, 1)) is None
+    Recorder(play(scene, [2, 7]), path := tmp_path / "a.jsonl").close()
+    assert list(replay(path, snapshot(scene))) == []
+    assert loader.world.shapes_digest == snapshot(scene).shapes_digest
