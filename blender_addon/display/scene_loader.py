@@ -3,17 +3,12 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 
 from ...core.arrays import Floats
-from ...core.progress import Progress, SlicedJob, between, finish
+from ...core.progress import Progress, SlicedJob, between
 from ...locomotion.collision.world import World
-from ...locomotion.terrain.landmarks import Landmarks
-from ...scenes.materials.coats import CoatedMesh
-from ...scenes.materials.node_coats import node_coat_steps
-from ...scenes.materials.oven import Oven
-from ...scenes.materials.solid_coats import BY_NODES, Colouring, solid_coats
 from ...scenes.reading.ledger import MOST_OBJECTS
 from ...scenes.reading.mesh_arrays import MeshArrays, read_mesh_arrays
 from ...scenes.reading.parts import objects_named
@@ -21,17 +16,16 @@ from ...scenes.reading.snapshot import snapshot_steps
 from ...scenes.reading.sun import SunFinder
 from ...scenes.reading.survey import survey
 from ...scenes.reading.timeline import frame_of
-from ...scenes.shader_data.tiled_meshes import tile_steps
 from ...scenes.stand_in.bent_copy import BentCopy
 from ...scenes.stand_in.stand_in_scene import StandInScene
 from .display_mode import NODES, DisplayMode, Drawing, Shading, choose
 from .edit_watcher import QUIET, Edits, EditWatcher
-from .live_scene import LiveScene, numbered
-from .loose_meshes import LooseMeshes
+from .live_scene import LiveScene
 from .node_display import NodeDisplay
 from .playback import Playback
 from .scene_in_window import SceneInWindow
 from .shader_display import ShaderDisplay
+from .shader_maker import ShaderMaker
 from .stand_in_switch import StandInSwitch
 
 LOADING_SLICE = 0.2  # seconds of loading between two redraws
@@ -62,7 +56,7 @@ class SceneLoader:
         self._job: SlicedJob | None = None
         self._shading: Shading | None = None
         self._next_check = 0.0
-        self._oven = Oven()
+        self._maker = ShaderMaker(source, live=live)
         self._plain = True
         self._merging = self._undone = self._shadows_due = False
         self._last_edit = self._last_own_edit = 0.0  # the second leaves out what frames do
@@ -282,50 +276,13 @@ class SceneLoader:
             assert isinstance(self._switch.stand_in, BentCopy)
             self.display = NodeDisplay(self._switch.stand_in, meshes)
         else:
-            self.display = yield from between(
-                0.5, 1, self._shader_steps(meshes, shading, relief.landmarks, live)
+            self.display, self._plain = yield from between(
+                0.5, 1, self._maker.steps(meshes, shading, relief.landmarks, live)
             )
             loose = self.display.loose
             self.display.stand_on(relief.ground)
             mode = mode._replace(flat_too=mode.flat_too or not self._plain)
             self._switch.provide(StandInScene if mode.stand_in else None)
-        live.begin(world, loose, partial(self._coat_now, shading.colouring), self.world)
+        live.begin(world, loose, partial(self._maker.coat_now, shading.colouring), self.world)
         self.live, self._shading, self.mode = live, shading, mode
         self._missed, self._since_read = self._since_read, set()
-
-    def _coat_now(
-        self, colouring: Colouring, meshes: Sequence[MeshArrays], bake: bool
-    ) -> list[CoatedMesh]:
-        return finish(self._coat_steps(colouring, meshes, self._oven if bake else None, False))
-
-    def _coat_steps(
-        self, colouring: Colouring, meshes: Sequence[MeshArrays], oven: Oven | None, whole: bool
-    ) -> Progress[list[CoatedMesh]]:
-        if colouring.mode != BY_NODES:
-            return [solid_coats(mesh, colouring) for mesh in meshes]
-        unit = self._source.scene.unit_settings.scale_length
-        return (yield from node_coat_steps(meshes, unit, oven, whole_scene=whole))
-
-    def _shader_steps(
-        self,
-        meshes: list[MeshArrays],
-        shading: Shading,
-        landmarks: Landmarks | None,
-        live: LiveScene,
-    ) -> Progress[ShaderDisplay]:
-        coating = self._coat_steps(shading.colouring, meshes, self._oven, True)
-        coated = yield from between(0, 0.6, coating)
-        level = [one for one in coated if not (one.mesh.backdrop or one.mesh.motion)]
-        loose = LooseMeshes(numbers := numbered(one.mesh for one in level))
-        tiled_meshes = yield from between(0.6, 0.95, tile_steps(level, landmarks, numbers))
-        moving = [one for one in coated if one.mesh.motion and not one.mesh.backdrop]
-        loose.groups = yield from between(0.95, 0.95, live.group_steps(moving))
-        behind = [one for one in coated if one.mesh.backdrop]
-        backdrops = yield from between(0.95, 1, tile_steps(behind))
-        finishes = (tiled.finish for tiled in tiled_meshes)
-        self._plain = not (
-            backdrops or moving or any(finish.see_through or finish.cutoff for finish in finishes)
-        )
-        display = ShaderDisplay(tiled_meshes, shading, backdrops, dim=self._live)
-        display.loose = loose
-        return display
