@@ -10,7 +10,7 @@ import numpy as np
 
 from ..features import Array
 from .cityjson_geometry import MALFORMED, Document, Json, Rings
-from .projection import is_north_first
+from .projection import is_north_first, puts_north_first
 
 SAMPLE = 50  # lines of a file, and objects in each
 MIRRORED = 0.8  # the share of buildings that are inside out, from which all are mirror images
@@ -18,7 +18,7 @@ MIRRORED = 0.8  # the share of buildings that are inside out, from which all are
 
 def has_north_first(documents: Sequence[Json], crs: str) -> bool:
     """Judged by the places and the faces in a file's first lines."""
-    if not (shapes := _sample(documents)):
+    if not puts_north_first(crs) or not (shapes := _sample(documents)):
         return False
     place = np.median([rings.points[0, :2] for rings, _ in shapes], axis=0)
     turned = [_volume(rings) < 0 for rings, is_building in shapes if is_building]
@@ -32,7 +32,8 @@ def _sample(documents: Sequence[Json]) -> list[tuple[Rings, bool]]:
         document = header if own is documents[0] else Document(own, header)
         for city_object in islice(own["CityObjects"].values(), SAMPLE):
             with suppress(*MALFORMED):
-                if len((rings := document.rings(document.best(city_object)[1][0])).points):
+                geometry = document.best(city_object)[1][0]
+                if "template" not in geometry and (rings := document.rings(geometry)).sizes:
                     shapes.append((rings, city_object["type"] in ("Building", "BuildingPart")))
     return shapes
 

@@ -40,17 +40,23 @@ def are_degrees(places: Array) -> bool:
     return bool((abs(np.median(places, axis=0)) <= (360, 90)).all())
 
 
+def puts_north_first(crs: str) -> bool:
+    """Whether a system does, by its definition."""
+    system = system_named(crs)
+    return system.north_first if system else crs.strip().endswith(("4326", "4979"))
+
+
 def is_north_first(place: Array, crs: str, mirrored: bool = False) -> bool:
     """Whether a file follows a system that puts the north first. As often as not, it does not.
 
     `mirrored` says that its buildings are inside out, if it is read east first.
     """
+    if not puts_north_first(crs):
+        return False
     if system := system_named(crs):
-        fits = system.north_first and system.reaches(place[::-1])
-        return fits and (mirrored or not system.reaches(place))
+        return system.reaches(place[::-1]) and (mirrored or not system.reaches(place))
     first, second = abs(place).tolist()
-    fits = crs.strip().endswith(("4326", "4979")) and first <= 90 and second <= 180
-    return fits and (mirrored or second > 90)
+    return bool(first <= 90 and second <= 180 and (mirrored or second > 90))
 
 
 class Projection:
