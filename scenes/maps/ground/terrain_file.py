@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import re
 import warnings
+from codecs import BOM_UTF8
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -17,6 +18,7 @@ import rasterio
 from rasterio.errors import NotGeoreferencedWarning
 
 from ....core.errors import TsunamiError
+from ....core.scratch import temporary_folder
 from ..features import Array
 from .srtm_tiles import is_srtm, opened_tiles
 
@@ -44,10 +46,23 @@ def opened_raster(path: Path, corners: Array | None) -> Iterator[Any]:
             with opened_tiles(path, corners) as raster:
                 yield raster
         else:
-            with rasterio.open(path.resolve(), driver=_driver(path, head)) as raster:
+            driver = _driver(path, head)
+            with _unmarked(path, head) as plain, rasterio.open(plain, driver=driver) as raster:
                 if raster.tags(ns="OVERVIEWS"):
                     raise TsunamiError("refers to another file for its overviews. Save it without")
                 yield raster
+
+
+@contextmanager
+def _unmarked(path: Path, head: bytes) -> Iterator[Path]:
+    """The file, or else a copy without Notepad's byte order mark, on which GDAL would stumble."""
+    if not head.startswith(BOM_UTF8):
+        yield path.resolve()
+        return
+    with temporary_folder() as folder:
+        for file in filter(Path.is_file, (path, path.with_suffix(".prj"))):
+            (folder / file.name).write_bytes(file.read_bytes().removeprefix(BOM_UTF8))
+        yield folder / path.name
 
 
 def _driver(path: Path, head: bytes) -> str:

@@ -85,6 +85,12 @@ def test_every_form_gives_the_same_slope(tmp_path, name):
     assert height_at(PLACES) == pytest.approx(slope(*PLACES.T), abs=0.1)
 
 
+def test_a_grid_from_notepad_reads_like_a_clean_one(tmp_path):
+    path = raster(tmp_path / "a.asc", crs="EPSG:32633")
+    path.write_text(path.read_text(), encoding="utf-8-sig", newline="\r\n")
+    assert read_terrain(path, SITE, BOX)(PLACES) == pytest.approx(slope(*PLACES.T), abs=0.1)
+
+
 def test_fine_terrain_is_thinned_in_place(tmp_path, monkeypatch):
     monkeypatch.setattr(terrain, "KEPT_CELLS", 200)
     height_at = read_terrain(raster(tmp_path / "a.tif"), SITE, BOX)
