@@ -39,6 +39,7 @@ void main()
   int number = int(code);
   int owned = call.x == -2 ? call.y + gl_InstanceID : number; /* a copy or a vertex */
   vec4 first, second, third;
+  patch_face = vec3(0.0);
   if (call.x >= 0) {
     int row = call.y + gl_InstanceID * call.w + (number >> 16);
     if (row >= call.z) {
@@ -59,9 +60,9 @@ void main()
       j = snapped(j, corners.w >> 6);
     }
     vec3 share = vec3(n - i - j, i, j) / float(n);
-    vec4 own = vertex_texel(corners.x, 0);
-    first = mat3x4(own, vertex_texel(corners.y, 0), vertex_texel(corners.z, 0)) * share;
-    first.w = own.w;
+    vec4 a = vertex_texel(corners.x, 0), b = vertex_texel(corners.y, 0), c = vertex_texel(corners.z, 0);
+    first = vec4((mat3x4(a, b, c) * share).xyz, a.w);
+    patch_face = cross(b.xyz - a.xyz, c.xyz - a.xyz);
     second = mat3x4(vertex_texel(corners.x, 1), vertex_texel(corners.y, 1),
                     vertex_texel(corners.z, 1)) * share;
     third = mat3x4(vertex_texel(corners.x, 2), vertex_texel(corners.y, 2),

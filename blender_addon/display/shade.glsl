@@ -57,8 +57,10 @@ void main()
   vec3 emitted = glow.rgb * image_texel(glow_image).rgb;
   bool perspective = scene.projection[3][3] == 0.0;
   vec3 to_eye = towards_eye(seen);
-  /* The flat face's normal. Turned with the bowl, it has no facets. */
-  vec3 face = normalize(cross(dFdx(flat_point), dFdy(flat_point)));
+  /* The flat face's normal. Turned with the bowl, it has no facets. A patch brings its own, since
+   * some of its pieces have an area only once they are bent. */
+  vec3 face = cross(dFdx(flat_point), dFdy(flat_point));
+  face = normalize(dot(patch_face, patch_face) > 0.0 ? patch_face : face);
   bool ghost = in_peephole(seen, flat_point, face);
   bool kept = (ivec2(gl_FragCoord.xy) & 1) == ivec2(0) && finish_part(1).y < 0.5;
   bool cut_off = scene.piece.x > 0.0 && length(flat_point.xy) > scene.piece.x;

@@ -37,6 +37,7 @@ def scene_program(bent: bool, fragment: str = "") -> gpu.types.GPUShader:
         between.smooth("VEC3", name)
     between.smooth("VEC2", "uv")
     between.flat("VEC3", "polish")
+    between.flat("VEC3", "patch_face")
     between.flat("FLOAT", "landmark")
     info = gpu.types.GPUShaderCreateInfo()
     info.typedef_source(source("scene"))

@@ -38,7 +38,10 @@ def tram_and_lift(vr):
     display = loader.display
     c.point_at(vr, c.bowl(c.feet(vr), Vector((0, 70, 1.5))))
     yield from c.hold(vr)
-    left, right = _red(vr.photo("live_before"))
+    picture = vr.photo("live_before")
+    far_ground = picture[20:150, :, :3].astype(int)
+    assert abs(far_ground[1:] - far_ground[:-1]).max() < 8, "the bent ground has specks"
+    left, right = _red(picture)
     assert left > right
 
     with vr.viewport():
