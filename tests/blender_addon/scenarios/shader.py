@@ -127,7 +127,7 @@ def bent_points(vr, job):
     info.vertex_source("void main() { gl_Position = vec4(corner, 0.0, 1.0); }")
     info.fragment_source(shaders.source("bend") + BEND_ONE_POINT)
     program = gpu.shader.create_from_info(info)
-    screen = batch_for_shader(program, "TRIS", {"corner": shaders.CORNERS})
+    screen = batch_for_shader(program, "TRIS", {"corner": [(-1, -1), (3, -1), (-1, 3)]})
     ground = c.module(vr, "locomotion.terrain.ground").Ground(
         *job["grid"], np.array(job["heights"])
     )

@@ -156,7 +156,7 @@ def _arm_swing(vr, photo):
 def _map(vr, photo):
     start = c.feet(vr)
     vr.headset.left.place((0, 0.5, 1.2))
-    vr.headset.right.place((0.25, 0.25, 1.4))
+    vr.headset.right.place((0.05, 0.38, 1.55))  # over the map: a flat beam magnifies the tremor
     vr.headset.aim((0, 1, -0.6))
     yield from vr.frames(3)
     middle = Vector(vr.state.controller_aim_location_get(bpy.context, 0)) + Vector((0, 0, 0.06))
