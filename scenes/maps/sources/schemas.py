@@ -30,16 +30,20 @@ _PACKED = re.compile(r'"([^"]{1,255})"=>"((?:[^"\\]|\\.){0,255})"')  # by GDAL, 
 _VAGUE = ("water", "wetland", "golf", "landcover", "route")
 _CLASS_KEYS = (
     *("fclass", "class", "subtype", "type", "kind", "category", "featuretype", "feature_type"),
-    *("featurecla", "theme", "layer", *_VAGUE),
+    *("featurecla", "ftype", "descriptivegroup", "theme", "layer", *_VAGUE),
 )
-_WATERS = "lake river canal stream ocean sea lagoon waterbody tidal_channel fishpond moat oxbow"
+_WATERS = (
+    "lake river canal stream ocean sea lagoon waterbody tidal_channel fishpond moat oxbow "
+    "lakepond streamriver seaocean canalditch inland_water surface_water tidal_water"
+)
 _LAND = (
     "parcel parcels plot lot cadastre cadastral_parcel boundary boundaries administrative district "
     "neighbourhood neighborhood suburb county country region locality localadmin municipality ward "
     "division divisions division_area census_tract zone zoning landuse land_use landcover "
     "land_cover land farmland field wetland marsh beach sand glacier parking_lot road street "
     "sidewalk pavement runway taxiway apron nature_reserve national_park brownfield greenfield "
-    "green fairway bunker tee rough trees swamp bog reedbed"
+    "green fairway bunker tee rough trees swamp swampmarsh bog reedbed road_or_track roadside "
+    "general_surface natural_environment"
 )
 # What the value of a class says that an area is.
 _AREA_CLASSES = {
@@ -65,6 +69,8 @@ _GROUNDS = frozenset(
 # A school with a height is the building, and without, its grounds.
 _USES = frozenset({"amenity", "tourism", "historic"})
 _TABLE_USES = _USES | {"landuse", "place", "power", "military", "admin_level"}
+# Of Overture's land and its cover, and of the US census's areas.
+_LAND_COLUMNS = frozenset({"source_tags", "cartography", "aland", "aland10", "aland20"})
 _BUILDING_KEY = re.compile(r"build|bldg|roof|floor|stor(ey|ies)|has_parts")
 _BUILDING_CLASS = re.compile(r"buildings?(_(general|footprint|outline)s?)?|house")
 _PARCEL_KEY = re.compile(r"parcel|^apn$|cadast|flurst|^lot_?(id|no|num)")
@@ -138,7 +144,7 @@ def _is_land(tags: Mapping[str, str], properties: Mapping[str, Any]) -> bool:
     for key, cell in properties.items():
         if key.lower() == "building" and (cell or is_from_osm(tags)):
             return True
-    if "source_tags" in tags or "cartography" in tags:  # Overture's land and its cover
+    if not _LAND_COLUMNS.isdisjoint(tags):
         return True
     if is_from_osm(tags) and not _OSM_GROUNDS.isdisjoint(tags):
         return True
