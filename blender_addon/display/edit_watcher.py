@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+import time
 from collections import defaultdict
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 import bpy
 
 from ...scenes.reading.marks import MARKER_KEY, SURFACE_KEY, marked
 from ...scenes.reading.motion import blinks
+from ...scenes.reading.visibility import shown_among, visibility_summary
 
 QUIET = 0.3  # seconds without a further edit, so that a drag costs one full load
 FACELESS = {"CAMERA", "LIGHT", "LIGHT_PROBE", "SPEAKER"}
@@ -41,6 +43,8 @@ class EditWatcher:
         self._regrouped = False
         self._count: int | None = None  # of the updates that came with the last frame
         self._usual_count: int | None = None
+        self._summary: object = None  # of the last frame, if that updated the scene or a collection
+        self._compare_at: float | None = None  # when such frames count as having stopped
         self._looks: dict[str, list[object]] = {}
         self._copiers: dict[str, set[str]] = {}
         self._common: object = None
@@ -51,6 +55,8 @@ class EditWatcher:
     @property
     def has_news(self) -> bool:
         """Whether `take` would find anything."""
+        if self._compare_at and time.monotonic() > self._compare_at:
+            self._regrouped, self._compare_at = True, None
         return self._regrouped or self._edits != NO_EDITS
 
     def note(self, depsgraph: bpy.types.Depsgraph) -> None:
@@ -66,19 +72,13 @@ class EditWatcher:
         if new_frame and self._blinkers and not self._regrouped:  # no update tells of these
             self._regrouped = self._has_blinked()
         if new_frame and self._count == self._usual_count:  # an edit would have added one
-            return
-        for update in updates:
-            data = update.id.original
-            if isinstance(data, bpy.types.Object):
-                self._note_object(data, update, new_frame=new_frame)
-            elif isinstance(data, bpy.types.Material):
-                if not (new_frame and _is_animated(data)):
-                    edits.materials.add(data.session_uid)
-                    self._regrouped = True
-            elif isinstance(data, bpy.types.Image):
-                edits.everything |= not new_frame
-            elif isinstance(data, bpy.types.Collection | bpy.types.Scene):
-                self._regrouped = True
+            regrouped = bool(self._summary)
+        else:
+            regrouped = self._note_updates(updates, new_frame=new_frame)
+        if regrouped:
+            self._note_regrouping(depsgraph, new_frame=new_frame)
+        elif new_frame:
+            self._summary = None
 
     def expect_again(self, *, only_motion: bool) -> None:
         """Say whether what was just taken was only motion. Frames like it are then not read."""
@@ -104,6 +104,31 @@ class EditWatcher:
             edits.names.update(copied)
         return edits
 
+    def _note_updates(self, updates: Any, *, new_frame: bool) -> bool:
+        """Returns whether the scene or a collection is among them."""
+        edits, regrouped = self._edits, False
+        for update in updates:
+            data = update.id.original
+            if isinstance(data, bpy.types.Object):
+                self._note_object(data, update, new_frame=new_frame)
+            elif isinstance(data, bpy.types.Material):
+                if not (new_frame and _is_animated(data)):
+                    edits.materials.add(data.session_uid)
+                    self._regrouped = True
+            elif isinstance(data, bpy.types.Image):
+                edits.everything |= not new_frame
+            elif isinstance(data, bpy.types.Collection | bpy.types.Scene):
+                regrouped = True
+        return regrouped
+
+    def _note_regrouping(self, depsgraph: bpy.types.Depsgraph, *, new_frame: bool) -> None:
+        """Rigid bodies update the scene in every frame, and what moves an instanced collection."""
+        before, self._summary = self._summary, new_frame and visibility_summary(depsgraph)
+        if new_frame and before == self._summary:
+            self._compare_at = time.monotonic() + QUIET
+        else:
+            self._regrouped = True
+
     def _has_blinked(self) -> bool:
         try:
             return any(obj.hide_viewport != hidden for obj, hidden in self._blinkers)
@@ -128,21 +153,22 @@ class EditWatcher:
 
     def _compare(self, scene: bpy.types.Scene, layer: bpy.types.ViewLayer, edits: Edits) -> None:
         """Find what can change without a telling update. Selecting, too, updates only the scene."""
-        shown = [obj for obj in layer.objects if obj and obj.visible_get(view_layer=layer)]
+        shown = shown_among(layer.objects, layer)
         shown = [obj for obj in shown if obj.type not in FACELESS and MARKER_KEY not in obj]
         looks: dict[str, list[object]] = {}
         copiers: dict[str, set[str]] = defaultdict(set)
         blinkers = [(obj.name, obj) for obj in layer.objects if obj and blinks(obj)]
+        contents: dict[Any, _Copied] = {}  # instancers of one collection share its entry
         for obj in shown:
             own = looks.setdefault(obj.name, [])  # a linked object may have another's name
             own.append(_look(obj))
-            for original in _copied_by(obj):
-                copiers[original.name].add(obj.name)
-                own.append((_look(original), original.name))
-                if blinks(original):
-                    blinkers.append((obj.name, original))
-                else:
-                    own.append(original.hide_viewport)
+            if obj.instance_type != "NONE":
+                name, key = obj.name, obj.instance_type == "COLLECTION" and obj.instance_collection
+                copied = contents[key or obj] = contents.get(key or obj) or _Copied.by(obj)
+                own.append(copied.looks)
+                blinkers += [(name, original) for original in copied.blinkers]
+                for original in copied.looks:
+                    copiers[original[0]].add(name)
         self._blinkers = [(obj, obj.hide_viewport) for _, obj in blinkers]
         self._hidden_by_frame = defaultdict(list)
         for name, obj in blinkers:
@@ -161,6 +187,19 @@ class EditWatcher:
         edits.names.update(name for name in old | looks if old.get(name) != looks.get(name))
         edits.everything |= common != self._common
         self._looks, self._copiers, self._common = looks, dict(copiers), common
+
+
+class _Copied(NamedTuple):
+    """The objects of which one makes instances."""
+
+    looks: list[tuple[str, object, bool]]  # the name, the look, and whether the user has hidden it
+    blinkers: list[Any]
+
+    @classmethod
+    def by(cls, instancer: Any) -> _Copied:
+        objects = _copied_by(instancer)
+        looks = [(obj.name, _look(obj), obj.hide_viewport and not blinks(obj)) for obj in objects]
+        return cls(looks, list(filter(blinks, objects)))
 
 
 def _look(obj: Any) -> object:

@@ -16,6 +16,7 @@ from ...scenes.reading.snapshot import snapshot_steps
 from ...scenes.reading.sun import SunFinder
 from ...scenes.reading.survey import survey
 from ...scenes.reading.timeline import frame_of
+from ...scenes.reading.visibility import shown_among
 from ...scenes.stand_in.bent_copy import BentCopy
 from ...scenes.stand_in.stand_in_scene import StandInScene
 from .display_mode import NODES, DisplayMode, Drawing, Shading, choose
@@ -186,8 +187,7 @@ class SceneLoader:
         live.frame_changed()  # a moving object may hang on an edited one
         self._since_read |= names
         objects = objects_named(layer, names) if len(names) <= MOST_OBJECTS else []
-        shown = [obj for obj in objects if obj.visible_get(view_layer=layer)]
-        if live.edit(names, shown, layer.depsgraph):
+        if live.edit(names, shown_among(objects, layer), layer.depsgraph):
             self._last_edit, self._shadows_due = now, True
         else:
             self._waiting.update(dict.fromkeys(names, now))

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 import bpy
 
 from ...core.arrays import Point
@@ -21,6 +23,13 @@ STANDING = 3.0  # metres: a view no higher above the ground is that of someone s
 STEP_BACK = 0.6  # metres from a wall in the middle of the view
 
 
+class PresentView(NamedTuple):
+    """What a viewport looks from, in metres."""
+
+    pose: Pose
+    behind: float = 0  # how far it also shows what is behind it, as an orthographic view does
+
+
 class ResumingLoop(PlayerLoop):
     """A PlayerLoop that can begin at a view, and notes where the user leaves off."""
 
@@ -29,25 +38,24 @@ class ResumingLoop(PlayerLoop):
         host: ActivityHost,
         scene_view: SceneView,
         start: tuple[Point, float],
-        view: Pose | None = None,
+        view: PresentView | None = None,
     ) -> None:
         super().__init__(host, scene_view, start)
         self._first_view = view
+        self._from_last_place = start == last_place(scene_view.source.scene)
         self._left_off: dict[int, tuple[Vector, float]] = {}  # by the scene's session_uid
 
     def ready_player(self, scene: bpy.types.Scene) -> Player | None:
         loader = self.scene_view.loader
-        if self._first_view and loader.world and not loader.loading:
-            view, self._first_view = self._first_view, None
-            if feet := place_for_view(loader.world, view, read_settings(scene)[SLOPE_LIMIT]):
-                self._start = feet, view.heading
+        if self._start and loader.world and not loader.loading:
+            self._start = self._beginning(self._start, loader.world, scene)
         player = super().ready_player(scene)
         if player and player.placement is None and not self.host.supervisor:
             self._left_off[scene.session_uid] = player.user.feet, player.user.head.heading
         return player
 
     def follow_window(self, window: bpy.types.Window) -> None:
-        self._first_view = None
+        self._first_view, self._from_last_place = None, False
         super().follow_window(window)
 
     def close(self) -> None:
@@ -56,6 +64,18 @@ class ResumingLoop(PlayerLoop):
             place = places.get(str(uid)) or places.add()
             place.name, place.feet, place.yaw = str(uid), feet, yaw
         super().close()
+
+    def _beginning(
+        self, start: tuple[Point, float], world: World, scene: bpy.types.Scene
+    ) -> tuple[Point, float]:
+        slope_limit = read_settings(scene)[SLOPE_LIMIT]
+        if view := self._first_view:
+            feet = place_for_view(world, view, slope_limit)
+            return (feet, view.pose.heading) if feet else start
+        if self._from_last_place:  # the ground may be gone, or the user was flying over nothing
+            landing = ground_near(world, start[0], slope_limit=slope_limit)
+            return (landing.point, start[1]) if landing else start_pose(scene)
+        return start
 
 
 def last_place(scene: bpy.types.Scene) -> tuple[Point, float] | None:
@@ -66,34 +86,36 @@ def last_place(scene: bpy.types.Scene) -> tuple[Point, float] | None:
 
 def chosen_beginning(
     host: ActivityHost, context: bpy.types.Context, scene: bpy.types.Scene
-) -> tuple[tuple[Point, float], Pose | None]:
+) -> tuple[tuple[Point, float], PresentView | None]:
     """The start that Begin At asks for, and perhaps a view to go before it. A study has its own."""
     choice = START if host.supervisor else context.window_manager.tsunami_begin_at
     start = (last_place(scene) if choice == LAST else None) or start_pose(scene)
     return start, _present_view(context, scene) if choice == VIEW else None
 
 
-def place_for_view(world: World, view: Pose, slope_limit: float) -> Point | None:
+def place_for_view(world: World, view: PresentView, slope_limit: float) -> Point | None:
     """Under a view at eye height. Otherwise at what it looks at, or failing that under it."""
-    eye = view.position
+    eye, direction = view.pose.position, view.pose.direction
     below = ground_near(world, eye, slope_limit=slope_limit)
-    if below and 0 <= eye.z - below.point[2] <= STANDING:
+    if below and not view.behind and 0 <= eye.z - below.point[2] <= STANDING:
         return below.point
-    hit = world.cast(eye, view.direction)
+    hit = world.cast(eye - direction * view.behind, direction)
     seen = hit and ground_near(
-        world, Vector(hit.location) - view.direction * STEP_BACK, slope_limit=slope_limit
+        world, Vector(hit.location) - direction * STEP_BACK, slope_limit=slope_limit
     )
     landing = seen or below
     return landing.point if landing else None
 
 
-def _present_view(context: bpy.types.Context, scene: bpy.types.Scene) -> Pose | None:
+def _present_view(context: bpy.types.Context, scene: bpy.types.Scene) -> PresentView | None:
     areas = (context.area, *context.window.screen.areas)
     area = next((area for area in areas if area and area.type == "VIEW_3D"), None)
     if area is None:
         return None
-    space = area.spaces.active
-    eye, rotation, _ = space.region_3d.view_matrix.inverted().decompose()
-    if space.region_3d.view_perspective == "ORTHO":  # it also shows what is behind its eye
-        eye += rotation @ Vector((0, 0, space.clip_end / 2))
-    return Pose(eye * scene.unit_settings.scale_length, rotation)
+    space, unit = area.spaces.active, scene.unit_settings.scale_length
+    view = space.region_3d
+    if view.view_perspective == "ORTHO":  # it has no eye, only a middle
+        middle = Pose(view.view_location * unit, view.view_rotation.copy())
+        return PresentView(middle, space.clip_end / 2 * unit)
+    eye, rotation, _ = view.view_matrix.inverted().decompose()
+    return PresentView(Pose(eye * unit, rotation))

@@ -10,7 +10,6 @@ import gpu
 from ...core.arrays import Point
 from ...core.errors import TsunamiError
 from ...locomotion.input.lost_controllers import LOST_AFTER
-from ...locomotion.pose import Pose
 from ...locomotion.techniques import technique_named
 from ...scenes.reading.start import start_pose
 from ...scenes.stand_in.stand_in_scene import is_stand_in, source_of
@@ -25,7 +24,7 @@ from ..xr.frame_meter import FrameMeter
 from ..xr.navigation import XrView, session_settings
 from ..xr.openxr_runtime import why_no_session
 from .activity import ActivityHost
-from .beginning import ResumingLoop, chosen_beginning
+from .beginning import PresentView, ResumingLoop, chosen_beginning
 
 SESSION_LOST = "The VR session has ended without being stopped.\nCheck the headset and its link."
 GAMEPAD_REFUSED = "Some runtimes refuse a gamepad: turn off Gamepad under Technique > Controls."
@@ -47,7 +46,7 @@ class VrLoop(ResumingLoop):
         host: ActivityHost,
         scene_view: SceneView,
         start: tuple[Point, float] | None,
-        view: Pose | None = None,
+        view: PresentView | None = None,
     ) -> None:
         """Without a `start`, the user begins at the session's landmark."""
         self._view, scene = XrView(), scene_view.source.scene
