@@ -17,6 +17,7 @@ from ..locomotion.picking.picker import trace
 from ..locomotion.techniques.tsunami import bend_at
 from ..scenes.building.ray_markers import clear_ray, show_ray
 from ..scenes.reading.marks import SURFACE_KEY, Mark, read_mark
+from ..scenes.reading.parts import owner_of
 from ..scenes.reading.recognised import recognised
 from ..scenes.reading.scene_mesh import SceneMesh, owners
 from ..scenes.reading.snapshot import snapshot_steps
@@ -107,7 +108,10 @@ class TSUNAMI_OT_cast_curved_ray(LongButton):
 
 def _without(name: str, sources: list[SceneMesh]) -> list[SceneMesh]:
     """The object that shoots must not stop its own ray."""
-    others = [[i for i, owner in enumerate(source.names) if owner != name] for source in sources]
+    others = [
+        [copy for copy, own in enumerate(source.names) if owner_of(own) != name]
+        for source in sources
+    ]
     return [source.copies(kept) for source, kept in zip(sources, others, strict=True) if kept]
 
 

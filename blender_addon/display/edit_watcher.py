@@ -26,6 +26,7 @@ class Edits:
     reshaped: set[str] = field(default_factory=set)  # those of them that have a new mesh
     blinked: set[str] = field(default_factory=set)  # the frame has shown or hidden them
     materials: set[int] = field(default_factory=set)  # their session_uid
+    images: set[int] = field(default_factory=set)  # likewise
     new_frame: bool = False
     everything: bool = False
 
@@ -115,8 +116,8 @@ class EditWatcher:
                 if not (new_frame and _is_animated(data)):
                     edits.materials.add(data.session_uid)
                     self._regrouped = True
-            elif isinstance(data, bpy.types.Image):
-                edits.everything |= not new_frame
+            elif isinstance(data, bpy.types.Image) and not new_frame:
+                edits.images.add(data.session_uid)
             elif isinstance(data, bpy.types.Collection | bpy.types.Scene):
                 regrouped = True
         return regrouped

@@ -169,7 +169,8 @@ class SceneLoader:
         edits = self.edits.take(layer.id_data, layer)
         now = time.monotonic()
         names, missed, self._missed = set(edits.names), self._missed, set()
-        if edits.everything or (edits.materials and self._job):
+        if edits.everything or edits.images or (edits.materials and self._job):
+            self._maker.repainted(edits.images)
             self._waiting[""] = now
         if live is None or self.display is None:
             self._since_read |= names | missed

@@ -31,6 +31,10 @@ class ShaderMaker:
         """The colours of a few meshes, at once."""
         return finish(self._coat_steps(colouring, meshes, self._oven if bake else None, False))
 
+    def repainted(self, images: set[int]) -> None:
+        """Take note that the images with these session_uid have other pixels."""
+        self._oven.drop_showing(images)
+
     def _coat_steps(
         self, colouring: Colouring, meshes: Sequence[MeshArrays], oven: Oven | None, whole: bool
     ) -> Progress[list[CoatedMesh]]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 import bpy
@@ -16,6 +16,7 @@ from .atlas import PAGE
 from .coats import Texels
 from .emitters import ALPHA, COLOUR, GLOW, TILE_VECTOR, emitter, fingerprint, lay_on_tile
 from .products import ONE, ZERO
+from .sockets import all_nodes
 from .texels import texels_of
 
 ATLAS = "Tsunami Atlas"
@@ -46,6 +47,7 @@ class Oven:
         self.bakes = 0
         self._pages: dict[bytes, tuple[Texels, Texels | None]] = {}
         self._used: set[bytes] = set()
+        self._images: dict[bytes, set[int]] = {}  # the session_uid of those that a page shows
 
     def page(self, sheet: Sheet, appearances: Sequence[Appearance]) -> tuple[Texels, Texels | None]:
         """The sheet's colour with its alpha, and its glow if it has any."""
@@ -59,13 +61,27 @@ class Oven:
                 texels_of(_bake(sheet, COLOUR) / shown, alpha[..., 0]),
                 texels_of(_bake(sheet, GLOW) / shown, 1) if glows else None,
             )
+            self._images[key] = _images_in(sheet.materials)
             self.bakes += 1 + holed + glows
         return self._pages[key]
 
     def drop_unused(self) -> None:
         """Forget the pages that nobody has asked for since the last call."""
-        self._pages = {key: page for key, page in self._pages.items() if key in self._used}
+        self._drop(self._pages.keys() - self._used)
         self._used = set()
+
+    def drop_showing(self, images: set[int]) -> None:
+        """Forget the pages made of these images, whose pixels no digest holds."""
+        self._drop([key for key, shown in self._images.items() if shown & images])
+
+    def _drop(self, keys: Iterable[bytes]) -> None:
+        for key in keys:
+            del self._pages[key], self._images[key]
+
+
+def _images_in(materials: Sequence[Any]) -> set[int]:
+    nodes = (node for material in materials for node in all_nodes(material.node_tree))
+    return {image.session_uid for node in nodes if (image := getattr(node, "image", None))}
 
 
 def _bake(sheet: Sheet, part: str) -> Singles:

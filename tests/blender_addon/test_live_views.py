@@ -13,6 +13,7 @@ from tsunami.blender_addon.display.edit_watcher import QUIET, EditWatcher
 from tsunami.blender_addon.display.scene_view import SceneView
 from tsunami.blender_addon.loops.beginning import ResumingLoop, chosen_beginning
 from tsunami.blender_addon.state import get_state
+from tsunami.scenes.materials import oven
 
 pytestmark = pytest.mark.blender
 
@@ -94,6 +95,33 @@ def test_frames_do_not_compare_every_object_and_edits_in_them_arrive(scene, monk
     layer.layer_collection.children["Sheds"].hide_viewport = True
     play(1)
     assert under(loader, 18, 0) == "Plane"
+
+
+def test_a_painted_image_is_baked_again_and_no_other(scene, viewport, monkeypatch):
+    materials = [box(scene, name, (9 * i, 0, 0)).active_material for i, name in enumerate("AB")]
+    images = [bpy.data.images.new(material.name, 4, 4) for material in materials]
+    for material, image, mixed in zip(materials, images, (True, False), strict=True):
+        material.use_nodes = True
+        nodes, links = material.node_tree.nodes, material.node_tree.links
+        last = nodes.new("ShaderNodeTexImage")
+        last.image = image
+        if mixed:  # only Cycles can work this out
+            last, texture = nodes.new("ShaderNodeTexChecker"), last
+            links.new(texture.outputs[0], last.inputs["Color1"])
+        links.new(last.outputs[0], nodes["Principled BSDF"].inputs[0])
+    baked, bake = [], oven._bake
+    monkeypatch.setattr(oven, "_bake", lambda *args: baked.append(bake(*args)) or baked[-1])
+    viewport.shading.type = "MATERIAL"
+    start(scene, viewport.shading)
+    for image, bakes in zip(images[::-1], (1, 2), strict=True):
+        image.pixels = (1, 0, 0, 1) * 16
+        image.update_tag()
+        tick()
+        time.sleep(QUIET + 0.1)
+        while tick().loading:
+            pass
+        assert len(baked) == bakes
+    assert [(page[..., 0] > 0.9).any() for page in baked] == [False, True]
 
 
 def test_a_side_view_begins_at_its_middle(scene, viewport):

@@ -97,6 +97,18 @@ def test_a_curved_ray_from_a_mesh_hits_where_the_closed_form_says(addon, unit):
     assert (len(bpy.data.objects), len(bpy.data.curves), len(bpy.data.materials)) == (2, 0, 0)
 
 
+def test_a_curved_ray_passes_what_moves_within_the_instance_that_shoots(addon):
+    bpy.ops.mesh.primitive_plane_add(size=100)
+    bpy.ops.mesh.primitive_cube_add(size=0.4, location=(0, 0, -2))
+    rotor, kit = bpy.context.object, bpy.data.collections.new("Drone")
+    rotor.driver_add("rotation_euler", 2).driver.expression = "frame"
+    addon.collection.objects.unlink(rotor)
+    kit.objects.link(rotor)
+    bpy.ops.object.collection_instance_add(collection="Drone", location=(0, 0, 5))
+    bpy.ops.tsunami.cast_curved_ray()
+    assert addon.objects["Tsunami Hit"].location.length < 0.01
+
+
 def test_start_vr_without_a_window_says_so(addon):
     with pytest.raises(RuntimeError, match=r"needs Blender's window|no VR support"):
         bpy.ops.tsunami.vr_start()

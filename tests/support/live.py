@@ -38,10 +38,10 @@ def keyed(owner, path, last, frame=11):
     owner.keyframe_insert(path, frame=frame)
 
 
-def start(scene):
+def start(scene, shading=None):
     scene.frame_set(scene.frame_current)
     host, window = get_state().activities, bpy.context.window_manager.windows[0]
-    view = SceneView(window, lambda: Shading.of(None), live=True)
+    view = SceneView(window, lambda: Shading.of(shading), live=True)
     host.start(StillLoop(host, view, ((0, 0, 0), 0)))
     while tick().loading:
         pass
