@@ -3,16 +3,51 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from functools import reduce
 from typing import Any
 
 import numpy as np
 
 from ...core.arrays import Floats
 from .motion import Motion
-from .parts import Chain, PartName, chain_from, owner_of, placed
+from .parts import Chain, PartName, chain_from, offset_of, owner_of
 from .scene_mesh import SceneMesh
 
 FLAT = 1e-12  # the determinant of a matrix that cannot be undone
+
+
+class _Matrices:
+    """Some objects' world matrices, and then so many at rest."""
+
+    def __init__(self, objects: list[Any], at_rest: int) -> None:
+        """The buffers that Blender fills in every frame, column by column, are made once."""
+        columns = np.tile(np.eye(4, dtype=np.float32), (len(objects) + at_rest, 1, 1))
+        self._objects, self._read = objects, columns.transpose(0, 2, 1)
+        self._buffers = [matrix.ravel().data for matrix in columns[: len(objects)]]
+
+    def read(self) -> Any:
+        """Blender writes what it evaluates back to the originals."""
+        for obj, row in zip(self._objects, self._buffers, strict=True):
+            obj.path_resolve("matrix_world", False).foreach_get(row)
+        return self._read
+
+
+class _PartMatrices:
+    """Where parts are shown. An object that is in many chains is read once."""
+
+    def __init__(self, chains: list[Chain]) -> None:
+        links = list(dict.fromkeys(link for chain in chains for link in chain))
+        rows = {link: row for row, link in enumerate(links)}
+        self._links = _Matrices(links, 1)
+        self._rows = np.full((max(map(len, chains)), len(chains)), -1)  # by depth
+        self._offsets = np.tile(np.eye(4), (*self._rows.shape, 1, 1))
+        for number, chain in enumerate(chains):
+            self._rows[: len(chain), number] = [rows[link] for link in chain]
+            for depth, instancer in enumerate(chain[:-1]):
+                self._offsets[depth, number, :3, 3] = offset_of(instancer)
+
+    def read(self) -> Any:
+        return reduce(np.matmul, self._links.read()[self._rows] @ self._offsets)
 
 
 class Movers:
@@ -63,11 +98,9 @@ class Movers:
         self._undone = np.linalg.inv([*(self._rests[name] for name in found), last])
 
     def _follow(self, objects: list[Any], parts: list[Chain]) -> None:
-        """The buffers that Blender fills in every frame, column by column, are made once."""
-        columns = np.tile(np.eye(4, dtype=np.float32), (len(objects) + len(parts) + 1, 1, 1))
-        self._objects, self._read = objects, columns.transpose(0, 2, 1)
-        self._buffers = [matrix.ravel().data for matrix in columns[: len(objects)]]
-        self._parts = list(enumerate(parts, len(objects)))
+        self._whole = _Matrices(objects, len(parts) + 1)
+        self._parts = _PartMatrices(parts) if parts else None
+        self._first_part = len(objects)
 
     def at_rest(self, names: Sequence[str], matrices: Floats) -> Floats:
         """Copies' matrices as they were read, but with a size if their object then had none."""
@@ -81,9 +114,8 @@ class Movers:
         return np.asarray(self._matrices() @ self._undone)
 
     def _matrices(self) -> Any:
-        """And a last one at rest. Blender writes what it evaluates back to the originals."""
-        for obj, row in zip(self._objects, self._buffers, strict=True):
-            obj.path_resolve("matrix_world", False).foreach_get(row)
-        for number, chain in self._parts:
-            self._read[number] = placed(chain)
-        return self._read if self._to_metres is None else self._to_metres @ self._read
+        """And a last one at rest."""
+        read = self._whole.read()
+        if self._parts:
+            read[self._first_part : -1] = self._parts.read()
+        return read if self._to_metres is None else self._to_metres @ read

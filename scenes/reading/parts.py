@@ -56,13 +56,17 @@ def chain_from(owners: Mapping[str, Any], name: PartName) -> Chain | None:
     return tuple(chain)
 
 
-def placed(chain: Sequence[Any]) -> Matrix:
+def offset_of(instancer: Any) -> tuple[float, ...]:
+    """How far an instancer shifts its collection."""
+    collection = instancer.instance_collection
+    return tuple(-collection.instance_offset) if collection else (0, 0, 0)
+
+
+def _placed(chain: Sequence[Any]) -> Matrix:
     """Where the last object of a chain is shown."""
     matrix = chain[-1].matrix_world
     for instancer in chain[-2::-1]:
-        collection = instancer.instance_collection
-        offset = Matrix.Translation(-collection.instance_offset) if collection else Matrix()
-        matrix = instancer.matrix_world @ offset @ matrix
+        matrix = instancer.matrix_world @ Matrix.Translation(offset_of(instancer)) @ matrix
     return matrix
 
 
@@ -112,7 +116,7 @@ class Parts:
         mesh = instance.object.data.as_pointer()
 
         def misfit(chain: Chain) -> tuple[float, bool]:
-            matrix = placed([link.evaluated_get(self._depsgraph) for link in chain])
+            matrix = _placed([link.evaluated_get(self._depsgraph) for link in chain])
             gap = float(np.abs(np.array(matrix - instance.matrix_world)).max())
             return gap, (chain, mesh) in self._taken
 
