@@ -64,7 +64,7 @@ class Overlay:
         self._step, self._unit, self._sky, self._placed = step, unit, sky, None
         self._shapes = defaultdict(list)
         for shape in more + step.shapes:
-            self._shapes[type(shape)].append(shape)
+            self._shapes[Model if isinstance(shape, Model) else type(shape)].append(shape)
 
     def draw(self, scene_view: SceneView) -> None:
         """Once for each eye. Before the first step the view is dark."""
@@ -135,7 +135,7 @@ class Overlay:
         for model in self._shapes[Model]:
             if (batch := self._meshes.get(model.mesh)) is None:
                 batch = self._meshes[model.mesh] = primitives.mesh_batch(model.mesh)
-            matrix = Matrix.LocRotScale(*model.pose, (model.pose.scale * model.scale,) * 3)
+            matrix = model.pose.matrix() @ Matrix.Scale(model.scale, 4)
             (painted if model.painted else solid).batches.append((matrix, batch))
         lines = [(*_placed(line.points), line) for line in self._shapes[Line]]
         markers = [marker_sketches(marker, eye) for marker in self._shapes[Marker]]
