@@ -206,13 +206,8 @@ def scenes_named(protocol: Protocol) -> dict[str, bpy.types.Scene]:
     return found
 
 
-def read_study_scenes(protocol: Protocol) -> dict[str, StudyScene]:
-    """Those scenes, as a study sees them: at their first frames."""
-    return finish(study_scene_steps(protocol))
-
-
 def study_scene_steps(protocol: Protocol) -> Progress[dict[str, StudyScene]]:
-    """The steps of `read_study_scenes`."""
+    """A protocol's scenes, as a study sees them: at their first frames."""
     scenes, read = scenes_named(protocol), {}
     for i, (name, scene) in enumerate(scenes.items()):
         with at_frame(scene, scene.frame_start):

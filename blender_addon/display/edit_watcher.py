@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 import bpy
 
+from ...scenes.materials.sockets import all_nodes
 from ...scenes.reading.marks import MARKER_KEY, SURFACE_KEY, marked
 from ...scenes.reading.motion import blinks
 from ...scenes.reading.visibility import shown_among, visibility_summary
@@ -210,12 +211,10 @@ def _look(obj: Any) -> object:
 
 def _is_animated(material: Any) -> bool:
     blocks = [material, material.node_tree]
-    for block in blocks:
-        for node in getattr(block, "nodes", ()):
-            if (image := getattr(node, "image", None)) and image.source in {"SEQUENCE", "MOVIE"}:
-                return True
-            if (group := getattr(node, "node_tree", None)) not in blocks:
-                blocks.append(group)
+    for node in all_nodes(material.node_tree):
+        if (image := getattr(node, "image", None)) and image.source in {"SEQUENCE", "MOVIE"}:
+            return True
+        blocks.append(getattr(node, "node_tree", None))
     return any(block and block.animation_data for block in blocks)
 
 

@@ -204,9 +204,8 @@ class SceneLoader:
             if self._held_at is None:
                 return names
         self._held |= names
-        if (
-            self.mode and self.mode.kind != NODES
-        ):  # Blender would show them as rays do not meet them
+        # Blender would show them as rays do not meet them.
+        if self.mode and self.mode.kind != NODES:
             self._plain, self.mode = False, self.mode._replace(flat_too=True)
         return set()
 

@@ -36,13 +36,6 @@ class WeldedMesh(NamedTuple):
     colours: Array
     landmark: Array
 
-    def following(self) -> Array:
-        """For each face corner, the number of the next one round its face."""
-        ends = self.sizes.cumsum()
-        following = np.arange(1, len(self.loops) + 1, dtype=np.int32)
-        following[ends - 1] = ends - self.sizes
-        return following
-
 
 def lifted(flat: Array, heights: Array | float) -> Array:
     """(faces, corners, 2) at heights that broadcast to (faces, corners)."""
@@ -60,11 +53,19 @@ def unwelded(batches: Sequence[Faces]) -> WeldedMesh:
     return WeldedMesh(corners, np.arange(len(corners), dtype=np.int32), sizes, colours, landmark)
 
 
+def following_corners(sizes: Array) -> Array:
+    """For each corner of rings of these sizes, the number of the next one round its ring."""
+    ends = sizes.cumsum()
+    following = np.arange(1, sizes.sum() + 1, dtype=np.int32)
+    following[ends - 1] = ends - sizes
+    return following
+
+
 def weld(batches: Sequence[Faces]) -> WeldedMesh:
     """Faces share their common corners. A quad may become a triangle, and less is left out."""
-    corners, _, sizes, colours, landmark = loose = unwelded(batches)
+    corners, _, sizes, colours, landmark = unwelded(batches)
     loops = first_at_same_place(np.round(corners * GRAIN))
-    starts, distinct = np.cumsum(sizes) - sizes, loops != loops[loose.following()]
+    starts, distinct = np.cumsum(sizes) - sizes, loops != loops[following_corners(sizes)]
     left = np.add.reduceat(distinct, starts, dtype=int)
     sound = (left > 2) & (loops[starts] != loops[starts + 2]) | (left == 3)
     sound &= (sizes == 3) | (left == 3) | (loops[starts + 1] != loops[starts + sizes - 1])

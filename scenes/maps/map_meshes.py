@@ -13,7 +13,7 @@ from ...geometry_nodes.city.ornaments import LANDMARK
 from ..building.coloured_mesh import new_material
 from ..bulk_data import write_array
 from ..reading.marks import SURFACE_KEY, Mark
-from .faces import Faces, WeldedMesh, weld
+from .faces import Faces, WeldedMesh, following_corners, weld
 from .features import Array
 from .palette import FACADE, PALETTE
 
@@ -95,7 +95,7 @@ def _add_edges(mesh: bpy.types.Mesh, source: WeldedMesh) -> None:
         mesh.update(calc_edges=True)
         return
     mesh.edges.add(len(source.loops))
-    edges = np.column_stack([source.loops, source.loops[source.following()]])
+    edges = np.column_stack([source.loops, source.loops[following_corners(source.sizes)]])
     write_array(mesh.attributes[".edge_verts"].data, "value", edges)
     write_array(
         mesh.attributes[".corner_edge"].data, "value", np.arange(len(edges), dtype=np.int32)

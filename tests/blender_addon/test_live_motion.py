@@ -6,7 +6,7 @@ import time
 import bpy
 import pytest
 
-from support.live import DOWN, box, keyed, person, start, tick, under
+from support.live import DOWN, bare_ground, box, keyed, person, start, tick, under
 from tsunami.blender_addon.display.edit_watcher import QUIET
 from tsunami.blender_addon.loops import player_loop
 from tsunami.blender_addon.state import get_state
@@ -24,10 +24,7 @@ STANDING = Frame(1 / 72, Pose.pointing((0, 0, 1.65), (0, 1, 0)), HAND, HAND)
 
 @pytest.fixture
 def scene(addon):
-    bpy.data.batch_remove(list(bpy.data.objects))
-    bpy.ops.mesh.primitive_plane_add(size=200)
-    yield bpy.context.scene
-    get_state().activities.stop()
+    yield from bare_ground(200)
 
 
 def empty(scene, name, place=(0, 0, 0), data=None):

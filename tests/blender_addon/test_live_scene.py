@@ -7,16 +7,17 @@ import bpy
 import pytest
 from mathutils import Vector
 
-from support.live import DOWN, assert_same_hits, box, keyed, person, start, tick, under
+from support.live import DOWN, assert_same_hits, bare_ground, box, keyed, person, start, tick, under
 from tsunami.blender_addon.display import scene_loader
 from tsunami.blender_addon.display.edit_watcher import QUIET
 from tsunami.blender_addon.state import get_state
 from tsunami.core.errors import TsunamiError
+from tsunami.core.progress import finish
 from tsunami.locomotion.input.frame import Frame, Hand
 from tsunami.locomotion.play.recording import Recorder, replay
 from tsunami.locomotion.pose import Pose
 from tsunami.scenes import snapshot
-from tsunami.scenes.study_scenes import read_study_scenes
+from tsunami.scenes.study_scenes import study_scene_steps
 from tsunami.study.design.factor_templates import blank_template
 from tsunami.study.design.protocol import read_protocol
 
@@ -25,10 +26,7 @@ pytestmark = pytest.mark.blender
 
 @pytest.fixture
 def scene(addon):
-    bpy.data.batch_remove(list(bpy.data.objects))
-    bpy.ops.mesh.primitive_plane_add(size=200)
-    yield bpy.context.scene
-    get_state().activities.stop()
+    yield from bare_ground(200)
 
 
 @pytest.mark.parametrize("crowd", [0, 310], ids=["own scene", "stand-in"])
@@ -188,7 +186,7 @@ def test_nothing_that_the_frame_does_is_an_edit_in_a_study(scene, tmp_path):
     digests = set()
     for frame in (1, 40):
         scene.frame_set(frame)
-        (ground,) = read_study_scenes(read_protocol(tmp_path)).values()
+        (ground,) = finish(study_scene_steps(read_protocol(tmp_path))).values()
         digests.add(ground.digest)
         assert scene.frame_current == frame
     assert len(digests) == 1

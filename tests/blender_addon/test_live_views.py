@@ -7,7 +7,7 @@ import bpy
 import pytest
 from mathutils import Euler
 
-from support.live import box, keyed, start, tick, under
+from support.live import bare_ground, box, keyed, start, tick, under
 from tsunami.blender_addon.display.display_mode import Shading
 from tsunami.blender_addon.display.edit_watcher import QUIET, EditWatcher
 from tsunami.blender_addon.display.scene_view import SceneView
@@ -20,10 +20,7 @@ pytestmark = pytest.mark.blender
 
 @pytest.fixture
 def scene(addon):
-    bpy.data.batch_remove(list(bpy.data.objects))
-    bpy.ops.mesh.primitive_plane_add(size=2000)
-    yield bpy.context.scene
-    get_state().activities.stop()
+    yield from bare_ground(2000)
 
 
 @pytest.fixture

@@ -20,6 +20,14 @@ class StillLoop(PlayerLoop):
         self.ready_player(self.scene_view.source.scene)
 
 
+def bare_ground(size):
+    """For a fixture: the scene with one plane in it. What runs in it is stopped afterwards."""
+    bpy.data.batch_remove(list(bpy.data.objects))
+    bpy.ops.mesh.primitive_plane_add(size=size)
+    yield bpy.context.scene
+    get_state().activities.stop()
+
+
 def box(scene, name, place):
     mesh = bpy.data.meshes.new(name)
     corners = [(x, y, z) for x in (-2, 2) for y in (-2, 2) for z in (0.1, 2)]

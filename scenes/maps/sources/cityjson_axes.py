@@ -8,6 +8,7 @@ from itertools import islice
 
 import numpy as np
 
+from ..faces import following_corners
 from ..features import Array
 from .cityjson_geometry import MALFORMED, Document, Json, Rings
 from .projection import is_north_first, puts_north_first
@@ -42,8 +43,7 @@ def _volume(rings: Rings) -> float:
     """Each ring's area from above, times its height over the lowest corner."""
     points: Array = rings.points - rings.points.min(axis=0)
     sizes = np.array(rings.sizes)
-    starts, following = sizes.cumsum() - sizes, np.arange(1, len(points) + 1)
-    following[starts + sizes - 1] = starts
+    starts, following = sizes.cumsum() - sizes, following_corners(sizes)
     x, y, z = points.T
     areas = np.add.reduceat(x * y[following] - y * x[following], starts) / 2
     return float(areas @ (np.add.reduceat(z, starts) / sizes))

@@ -7,6 +7,7 @@ import shapely
 
 from ....core.arrays import ranges
 from ...reading.islands import area_vectors
+from ..faces import following_corners
 from ..features import Array
 from .shapes import TANGLED
 
@@ -35,8 +36,7 @@ class RingedSurfaces:
     def _normals_and_convexity(self) -> tuple[Array, Array]:
         """Of the outer rings."""
         starts, sizes = self.ring_starts, self.ring_sizes
-        following = np.arange(1, len(self.points) + 1)
-        following[starts + sizes - 1] = starts
+        following = following_corners(sizes)
         spokes = self.points - self.points[starts].repeat(sizes, axis=0)
         fan = np.cross(spokes, spokes[following])
         normals = np.add.reduceat(fan, starts)
