@@ -1,5 +1,6 @@
 /* Reads a draw call's images by its state, which uploaded.py packs into the columns of `draw_state`:
- * (glow, lit), then (cutoff, see-through, extension, closest), then whether it has each image. */
+ * (glow, lit), then (cutoff, see-through, extension, closest), then whether it has each image, and
+ * last the texels of a vertex. */
 
 vec4 image_texel(sampler2D picture)
 {

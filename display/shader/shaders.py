@@ -19,7 +19,7 @@ from ..tiles.tiled_meshes import TABLE_WIDTH
 DEPTH_RANGE = 1e8
 GHOST = 4.0  # added to the alpha of what See Through keeps for its outline
 SAMPLERS = ("vertices", "list", "image", "glow_image", "ground", "bare", "shadows")
-OBJECT_SAMPLERS = ("owners", "objects")
+OBJECT_SAMPLERS = ("looks", "objects")
 CELL, CELLS = 0.4, (160, 160, 48)  # of the grid in surroundings.py: metres, and how many
 # Corners and lamps show this many metres sideways, and up and down, from a little over the eye.
 SURVEY_REACH, SURVEY_RISE = (25.0, 7.0), 1.5

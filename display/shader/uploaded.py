@@ -11,7 +11,7 @@ import gpu
 import numpy as np
 from mathutils import Matrix
 
-from ..materials.batches import DrawState, Texels
+from ..materials.batches import Texels
 from ..tiles.tiled_meshes import TiledMesh
 from . import shaders
 
@@ -41,18 +41,19 @@ def upload(tiled_meshes: Sequence[TiledMesh]) -> list[Uploaded]:
             "list": vertices if tiled.copies is None else shaders.table(tiled.copies),
             "image": texture_of(tiled.state.image),
             "glow_image": texture_of(tiled.state.glow_image),
-            "owners": shaders.table(tiled.owners),
+            "looks": shaders.table(tiled.looks),
         }
         codes = np.arange(len(tiled.vertices), dtype=np.float32)
         batch = shaders.coded_batch(codes, tiled.triangles)
-        uploaded.append(Uploaded(batch, samplers, _packed(tiled.state)))
+        uploaded.append(Uploaded(batch, samplers, _packed(tiled)))
     return uploaded
 
 
-def _packed(state: DrawState) -> Matrix:
+def _packed(tiled: TiledMesh) -> Matrix:
+    state, texels = tiled.state, tiled.vertices.shape[1] // 4
     options = state.cutoff, state.see_through, EXTENSIONS.index(state.extension), state.closest
     images = state.image is not None, state.glow_image is not None, 0, 0
-    return Matrix([(*state.glow, state.lit), options, images, (0, 0, 0, 0)]).transposed()
+    return Matrix([(*state.glow, state.lit), options, images, (texels, 0, 0, 0)]).transposed()
 
 
 def _texture(image: Any) -> gpu.types.GPUTexture:

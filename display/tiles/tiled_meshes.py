@@ -6,21 +6,21 @@ Nothing here depends on the bend or on where the user stands, so it is uploaded 
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...core.arrays import Indices, Singles, looked_up, sorted_runs
+from ...core.arrays import Indices, Singles, sorted_runs
 from ...core.progress import Progress, batches, between
 from ...locomotion.terrain.landmarks import Landmarks
 from ...scenes.meshing.halving import corner_values, halving_steps
 from ...scenes.reading.mesh_arrays import MeshArrays
 from ..materials.batches import BatchedMesh, DrawState
-from .pieces import Piece, joined
-from .vertex_buffer import POLISH, POSITION, WIDTH, VertexBuffer, vertex_buffers
+from .pieces import Piece, Sheet, sheet_steps
+from .vertex_buffer import POSITION, VertexBuffer, vertex_buffers
 
 MOST_TRIANGLES = 1_000_000  # triangles; with them, a vertex's number fits in a float
 SLICE = 65_000  # triangles worked on at once, whose memory the next slice can use again
@@ -38,15 +38,16 @@ TABLE_WIDTH = 4096  # texels in a row of a table on the GPU; place.glsl relies o
 class TiledMesh:
     """A mesh with one state. Tiles divide its triangles or, if it has any, its copies."""
 
-    vertices: Singles  # (v, 12), of which the last may be unused
+    vertices: Singles  # (v, 4) or (v, 12), of which the last may be unused
+    looks: Singles  # (n, 8)
     triangles: Indices
     state: DrawState
-    copies: Singles | None  # (n, 16): three rows of a matrix, a tint, and 1 for a landmark
+    # (n, 16): three rows of a matrix, a tint, and the object's number n, or -1 - n for a landmark
+    copies: Singles | None
     starts: Indices  # (tiles + 1,)
     low: Singles  # (tiles, 3)
     high: Singles
     longest: Singles  # (tiles,) the longest edge; 0 for copies
-    owners: Singles  # the number of each vertex's object, or of each copy's
 
 
 def tile_steps(
@@ -102,54 +103,64 @@ def _largest_mesh(meshes: Sequence[MeshArrays]) -> float:
 def _merged(
     pieces: list[Piece], state: DrawState, edge: float, landmarks: Landmarks | None
 ) -> Progress[TiledMesh]:
-    offsets = np.cumsum([0, *(len(piece.positions) for piece in pieces)]).tolist()
-    halved = yield from between(0, 0.5, halving_steps(*joined(pieces), edge))
-    triangles, _, longest, points, _ = halved
-    table = _empty_table(points.shape[1])
-    vertices, owners = table[: points.shape[1]], np.empty(points.shape[1], np.float32)
-    for piece, (start, end) in zip(pieces, pairwise(offsets), strict=True):
-        piece.write(vertices[start:end], owners[start:end])
-        yield 0.5 + 0.1 * end / offsets[-1]
-    pieces.clear()
-    halved.extend(vertices)
-    halved.extend(owners)
-    yield 0.6
-    sample = points.take(triangles[:: 1 + len(triangles) // SAMPLE, 0], axis=1)
-    keys = looked_up(_cells(points, sample, len(triangles)), triangles[:, 0])
+    """It empties the list. Fresh memory is slow, so only the result is made in one piece."""
+    looks = np.concatenate([piece.looks for piece in pieces])
+    sheets = yield from between(0, 0.6, sheet_steps(pieces, SLICE, edge, landmarks))
+    count = sum(len(sheet.triangles) for sheet in sheets)
+    stride = 1 + count // SAMPLE
+    sample = np.vstack([sheet.vertices[sheet.triangles[::stride, 0], :2] for sheet in sheets])
+    cells = _Cells(sample.T, count)
+    table = _empty_table(sum(len(sheet.vertices) for sheet in sheets), sheets[0].vertices.shape[1])
+    shares: dict[int, list[_Share]] = defaultdict(list)
+    first, total = 0, len(sheets)
+    while sheets:
+        sheet = sheets.pop(0)
+        table[first : first + len(sheet.vertices)] = sheet.vertices
+        for key, share in _shares(sheet, cells, first):
+            shares[key].append(share)
+        first += len(sheet.vertices)
+        yield 1 - 0.4 * len(sheets) / total
+    in_order = [share for key in sorted(shares) for share in shares[key]]
+    firsts = np.cumsum([0, *(len(shares[key]) for key in sorted(shares))])
+    parts, lows, highs, longest = zip(*in_order, strict=True)
+    starts = np.cumsum([0, *map(len, parts)], dtype=np.int32)[firsts]
+    low, high = boxes(np.array(lows), np.array(highs), firsts)
+    longest_in = np.maximum.reduceat(longest, firsts[:-1])
+    triangles = np.concatenate(parts)
+    return TiledMesh(table, looks, triangles, state, None, starts, low, high, longest_in)
+
+
+class _Share(NamedTuple):
+    """What one sheet has of one tile."""
+
+    triangles: Indices
+    low: Singles
+    high: Singles
+    longest: float
+
+
+def _shares(sheet: Sheet, cells: _Cells, first_vertex: int) -> Iterator[tuple[int, _Share]]:
+    """Each with its tile's key. Their triangles count the sheet's vertices from `first_vertex`."""
+    points = np.ascontiguousarray(sheet.vertices[:, POSITION].T)
+    keys = cells.of(points).take(sheet.triangles[:, 0])
     for size in SIZE_CLASSES:
-        keys += (longest >= size) * np.uint8(MOST_TILES_ACROSS**2)
+        keys += (sheet.longest >= size) * np.uint8(MOST_TILES_ACROSS**2)
     order, starts = runs(keys)
-    triangles = triangles.take(order, axis=0)
-    longest = np.maximum.reduceat(longest.take(order), starts[:-1])
-    low, high = np.empty((2, len(starts) - 1, 3), np.float32)
-    for tile, (start, end) in enumerate(pairwise(starts)):
-        corners = corner_values(points, triangles[start:end]).reshape(3, -1)
-        low[tile], high[tile] = corners.min(axis=1), corners.max(axis=1)
-        if tile % MOST_TILES_ACROSS == 0:
-            yield 0.7 + 0.3 * end / len(triangles)
-    if landmarks:
-        table, owners = _with_landmarks(vertices, owners, triangles, landmarks)
-    return TiledMesh(table, triangles, state, None, starts, low, high, longest, owners)
+    triangles = sheet.triangles.take(order, axis=0)
+    corners = corner_values(points, triangles)
+    low, high = boxes(corners.min(axis=1).T, corners.max(axis=1).T, starts)
+    longest = np.maximum.reduceat(sheet.longest.take(order), starts[:-1])
+    parts = np.split(triangles + np.int32(first_vertex), starts[1:-1])
+    tiles = keys[order[starts[:-1]]].tolist()
+    return zip(tiles, map(_Share, parts, low, high, longest), strict=True)
 
 
-def _empty_table(count: int) -> Singles:
+def _empty_table(count: int, width: int) -> Singles:
     """For so many vertices. A large one fills whole rows of a texture, which spares a copy."""
     spare = -count % TABLE_WIDTH if count > 16 * TABLE_WIDTH else 0
-    table = np.empty((count + spare, WIDTH), np.float32)
+    table = np.empty((count + spare, width), np.float32)
     table[count:] = 0
     return table
-
-
-def _with_landmarks(
-    vertices: Singles, owners: Singles, triangles: Indices, landmarks: Landmarks
-) -> tuple[Singles, Singles]:
-    """Give the triangles that lie wholly over a landmark vertices of their own, marked as such."""
-    over = landmarks.cover(vertices[:, POSITION]).take(triangles).all(axis=1)
-    used, corners = np.unique(triangles[over].ravel(), return_inverse=True)
-    marked = vertices[used]
-    marked[:, POLISH] = -1 - marked[:, POLISH]
-    triangles[over] = len(vertices) + corners.reshape(-1, 3)
-    return np.vstack([vertices, marked]), np.append(owners, owners[used])
 
 
 def _instanced(
@@ -160,21 +171,20 @@ def _instanced(
     scale = np.linalg.norm(matrices[:, :3, :3], axis=1).max()
     edge = max(INSTANCE_EDGE / max(scale, 1e-9), 2 * half.max() / INSTANCE_EDGES_ACROSS)
     halved = yield from halving_steps(np.ascontiguousarray(points.T), buffer.triangles, edge)
-    vertices = np.empty((halved.points.shape[1], WIDTH), np.float32)
+    vertices = np.empty((halved.points.shape[1], buffer.width), np.float32)
     buffer.write(vertices[: len(points)])
     halved.extend(vertices)
     triangles = halved.triangles
     centres = matrices[:, :3, :3] @ centre + matrices[:, :3, 3]
     halves = np.abs(matrices[:, :3, :3]) @ half
-    order, starts = runs(_cells(centres.T, centres.T, len(triangles) * len(matrices)))
+    order, starts = runs(_Cells(centres.T[:2], len(triangles) * len(matrices)).of(centres.T))
     copies = np.zeros((len(matrices), 16), np.float32)
     copies[:, :12], copies[:, 12:15] = matrices[:, :3].reshape(-1, 12), buffer.tints
-    if landmarks:
-        copies[:, 15] = landmarks.cover(centres)
+    copies[:, 15] = np.where(landmarks.cover(centres), -1 - owners, owners) if landmarks else owners
     low, high = boxes((centres - halves)[order], (centres + halves)[order], starts)
     never = np.zeros(len(low), np.float32)
     return TiledMesh(
-        vertices, triangles, buffer.state, copies[order], starts, low, high, never, owners[order]
+        vertices, buffer.looks, triangles, buffer.state, copies[order], starts, low, high, never
     )
 
 
@@ -189,11 +199,20 @@ def runs(keys: Any) -> tuple[Any, Indices]:
     return order, np.unique(starts).astype(np.int32)
 
 
-def _cells(points: Any, sample: Any, triangles: int) -> Any:
-    """The tile of each of (3, n) points: row by row, so that those in view make a few long runs."""
-    across = min(MOST_TILES_ACROSS, 1 + math.isqrt(4 * triangles // TILE))
-    column, row = np.zeros((2, points.shape[1]), np.uint8)
-    for x, y in np.quantile(sample[:2], np.arange(1, across) / across, axis=1).tolist():
-        column += points[0] > x
-        row += points[1] > y
-    return row * np.uint8(across) + column
+class _Cells:
+    """A grid whose cells hold about as many of a (2, n) sample each, for so many triangles.
+
+    They are numbered row by row, to and fro, so that those in view make a few long runs.
+    """
+
+    def __init__(self, sample: Any, triangles: int) -> None:
+        across = min(MOST_TILES_ACROSS, 1 + math.isqrt(4 * triangles // TILE))
+        borders = np.quantile(sample, np.arange(1, across) / across, axis=1)
+        self._borders = borders.astype(sample.dtype).reshape(-1, 2, 1)
+        self._numbers = np.arange(across**2, dtype=np.uint8).reshape(across, across)
+        self._numbers[1::2] = self._numbers[1::2, ::-1]
+
+    def of(self, points: Any) -> Any:
+        """The cell of each of (3, n) points."""
+        column, row = (points[:2] > self._borders).sum(axis=0, dtype=np.uint8)
+        return self._numbers.take(row * np.uint8(len(self._numbers)) + column)

@@ -1,4 +1,4 @@
-"""One mesh as the shader reads it: twelve floats a vertex."""
+"""One mesh as the shader reads it: a table of vertices, which each have one of a few looks."""
 
 from __future__ import annotations
 
@@ -11,10 +11,13 @@ from ...core.arrays import Indices, Singles
 from ...core.progress import batches
 from ..materials.batches import BatchedMesh, DrawState, MaterialBatch
 
-# A vertex is three texels: position and polish, normal and u, colour and v.
-# Over a landmark, the polish p is stored as -1 - p.
-WIDTH = 12
-POSITION, POLISH, NORMAL, U, COLOUR, V = slice(0, 3), 3, slice(4, 7), 7, slice(8, 11), 11
+# A vertex is one texel: its position and the number n of its look, or -1 - n over a landmark.
+# If any vertex of its table has more to tell, two texels follow: normal and u, paint and v.
+NARROW, WIDE = 4, 12
+POSITION, LOOK, NORMAL, U, PAINT, V = slice(0, 3), 3, slice(4, 7), 7, slice(8, 11), 11
+# A look is two texels: colour and polish, then the number of the object.
+LOOK_WIDTH = 8
+COLOUR, POLISH, OWNER = slice(0, 3), 3, 4
 SHARING_ROUNDS = 4  # a box's corner has three sides
 
 
@@ -28,26 +31,30 @@ class VertexBuffer(NamedTuple):
     triangles: Indices
     state: DrawState
     tints: Singles  # (n, 3): each copy's colour multiplies the vertices'
-    looks: Singles  # (batches, 12): a vertex with nothing but the batch's colour and polish
-    varying: dict[str, Any]  # (v, n) each: whichever of slot, normal, uvs and paint it has
+    looks: Singles  # (batches, 8)
+    varying: dict[str, Any]  # (v, n) each: whichever of look, normal, uvs and paint it has
 
-    def write(self, table: Singles) -> None:
-        """Fill a (v, 12) table, or a stack of them."""
+    @property
+    def width(self) -> int:
+        """The floats that each vertex needs."""
+        return WIDE if self.varying.keys() - {"look"} else NARROW
+
+    def write(self, table: Singles, first_look: Any = 0) -> None:
+        """Fill a table that is at least as wide, or a stack of them."""
         varying = self.varying
-        table[:] = self.looks.take(varying["slot"][:, 0] if "slot" in varying else [0], axis=0)
         table[..., POSITION] = self.positions
-        for name, columns in (("normal", NORMAL), ("uvs", [U, V])):
-            if name in varying:
-                table[..., columns] = varying[name]
-        if "paint" in varying:
-            table[..., COLOUR] *= varying["paint"]
+        table[..., LOOK] = first_look + (varying["look"][:, 0] if "look" in varying else 0)
+        if table.shape[-1] == WIDE:
+            table[..., NORMAL] = varying.get("normal", 0)
+            table[..., [U, V]] = varying.get("uvs", 0)
+            table[..., PAINT] = varying.get("paint", 1)
 
 
 def vertex_buffers(batched: BatchedMesh, most: int) -> Iterator[VertexBuffer]:
     """A mesh as the shader reads it, in slices of at `most` so many triangles."""
     mesh = batched.mesh
     for group in _groups(batched.batches, most):
-        looks = np.zeros((len(group), WIDTH), np.float32)
+        looks = np.zeros((len(group), LOOK_WIDTH), np.float32)
         looks[:, COLOUR] = [batch.colour for batch in group]
         looks[:, POLISH] = [_polish(batch) for batch in group]
         rows = np.concatenate([batch.rows for batch in group])
@@ -86,8 +93,8 @@ def _corner_values(batches: list[MaterialBatch]) -> dict[str, Any]:
     """Those that differ between the batches' corners, each as (t, 3, n)."""
     counts, columns = [len(batch.rows) for batch in batches], {}
     if len(batches) > 1:
-        slots = np.arange(len(batches), dtype=np.int32).repeat(3 * np.array(counts))
-        columns["slot"] = slots.reshape(-1, 3, 1)
+        looks = np.arange(len(batches), dtype=np.int32).repeat(3 * np.array(counts))
+        columns["look"] = looks.reshape(-1, 3, 1)
     for name, width in (("uvs", 2), ("paint", 3)):
         parts = [getattr(batch, name) for batch in batches]
         if any(part is not None for part in parts):

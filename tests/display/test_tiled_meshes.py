@@ -17,7 +17,7 @@ from tsunami.display.shading import Shading
 from tsunami.display.tiles.culling import Frustum, Tiles
 from tsunami.display.tiles.tessellation import patch_steps
 from tsunami.display.tiles.tiled_meshes import LONGEST_EDGE, tile_steps
-from tsunami.display.tiles.vertex_buffer import COLOUR
+from tsunami.display.tiles.vertex_buffer import COLOUR, LOOK
 from tsunami.locomotion import Bend
 from tsunami.scenes.meshing import merge
 from tsunami.scenes.meshing.adaptive_subdivision import ANGLE
@@ -224,7 +224,8 @@ def test_large_and_small_batches_keep_each_triangles_place_and_colour():
     ]
     (made,) = finish(tile_steps([BatchedMesh(mesh, batches, np.ones((1, 3), np.float32))]))
     corners = made.vertices[made.triangles]
+    shown = made.looks[corners[..., LOOK].astype(int), COLOUR]
     for slot, colour in enumerate(colours):
-        own = corners[(corners[..., COLOUR] == colour).all(axis=(1, 2)), :, :3]
+        own = corners[(shown == colour).all(axis=(1, 2)), :, :3]
         wanted = mesh.positions[mesh.triangles[slots == slot]]
         assert area(own) == pytest.approx(area(wanted), rel=1e-5)

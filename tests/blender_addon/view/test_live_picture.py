@@ -4,7 +4,7 @@ import bpy
 import pytest
 
 from support.live import bare_ground, box, keyed, pause, start, tick, under
-from tsunami.display.tiles.vertex_buffer import COLOUR
+from tsunami.display.tiles.vertex_buffer import COLOUR, LOOK
 
 pytestmark = pytest.mark.blender
 
@@ -23,7 +23,7 @@ def solid():
 
 def colours(tiled_meshes):
     return {
-        tuple(tiled.vertices[corner, COLOUR].tolist())
+        tuple(tiled.looks[int(tiled.vertices[corner, LOOK]), COLOUR].tolist())
         for tiled in tiled_meshes
         for corner in tiled.triangles.ravel()
     }
