@@ -90,8 +90,11 @@ class Display(ABC):
     def upload(self) -> None:
         """In a draw handler: send what is new to the GPU. `draw` does that too."""
 
-    def draw(self) -> None:
-        """Call it in each draw handler, whose matrices must take metres."""
+    def draw(self, *, sky: bool = False) -> None:
+        """Call it in each draw handler, whose matrices must take metres.
+
+        While it `draws`, it also puts the `sky` behind the scene.
+        """
 
     def draw_small(self, small: SmallScene) -> bool:
         """Draw a piece of the flat scene, and say whether that could be done."""

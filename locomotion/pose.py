@@ -89,7 +89,7 @@ class Pose(NamedTuple):
     def angle_to(self, other: Pose) -> float:
         """The radians between two rotations, precise also where they are tiny."""
         a, b = self.rotation, other.rotation
-        return 4 * math.asin(min(1, (a - b).magnitude / 2, (a + b).magnitude / 2))
+        return 4 * math.asin(min(1, (a - b if a.dot(b) > 0 else a + b).magnitude / 2))
 
     def matrix(self) -> Matrix:
         """The same transform as a 4 by 4 matrix."""

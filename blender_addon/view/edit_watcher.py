@@ -34,9 +34,6 @@ class Edits:
     everything: bool = False
 
 
-NO_EDITS = Edits()
-
-
 class EditWatcher:
     """The edits to a scene, by object."""
 
@@ -61,7 +58,7 @@ class EditWatcher:
         """Whether `take` would find anything."""
         if self._compare_at and time.monotonic() > self._compare_at:
             self._regrouped, self._compare_at = True, None
-        return self._regrouped or self._edits != NO_EDITS
+        return self._regrouped or any(vars(self._edits).values())
 
     def note(self, depsgraph: bpy.types.Depsgraph) -> None:
         """Take note of an evaluation, also of one for a new frame."""

@@ -34,7 +34,7 @@ class SceneInWindow:
     def layer(self) -> bpy.types.ViewLayer:
         """The view layer, or the scene's first if that one is gone."""
         layers = self.scene.view_layers
-        return layers.get(self._layer_name, layers[0])
+        return layers.get(self._layer_name) or layers[0]
 
     @property
     def left(self) -> bool:

@@ -16,6 +16,7 @@ from ...locomotion.authoring.shapes import WHITE
 
 Points = Sequence[Sequence[float]]
 FONT, FONT_PIXELS = 0, 48
+_builtin = cache(gpu.shader.from_builtin)
 
 
 class TriangleBatch:
@@ -55,9 +56,10 @@ class Sketch:
 
     def draw(self, view: Matrix) -> None:
         """It leaves any matrix loaded."""
+        shader = _builtin("SMOOTH_COLOR")
         for matrix, batch in self.batches:
             gpu.matrix.load_matrix(view @ matrix)
-            draw_coloured(batch)
+            batch.draw(shader)
         for matrix, text in self.texts:
             gpu.matrix.load_matrix(view @ matrix)
             _write(text, WHITE)
@@ -66,12 +68,12 @@ class Sketch:
 def mesh_batch(mesh: Mesh) -> gpu.types.GPUBatch:
     """A mesh on the GPU, for `draw_coloured`."""
     content = {"pos": mesh.corners, "color": mesh.colours}
-    return batch_for_shader(gpu.shader.from_builtin("SMOOTH_COLOR"), "TRIS", content)
+    return batch_for_shader(_builtin("SMOOTH_COLOR"), "TRIS", content)
 
 
 def plain_batch(kind: str, points: Points) -> gpu.types.GPUBatch:
     """Points of a kind such as "TRIS" on the GPU, for `draw_plain`."""
-    return batch_for_shader(gpu.shader.from_builtin("UNIFORM_COLOR"), kind, {"pos": points})
+    return batch_for_shader(_builtin("UNIFORM_COLOR"), kind, {"pos": points})
 
 
 def line_batch(points: Points) -> gpu.types.GPUBatch:
@@ -91,12 +93,12 @@ def _line_format() -> gpu.types.GPUVertFormat:
 
 def draw_coloured(batch: gpu.types.GPUBatch) -> None:
     """Draw a batch in its vertices' colours."""
-    batch.draw(gpu.shader.from_builtin("SMOOTH_COLOR"))
+    batch.draw(_builtin("SMOOTH_COLOR"))
 
 
 def draw_plain(batch: gpu.types.GPUBatch, colour: Colour) -> None:
     """Draw a batch in one colour."""
-    shader = gpu.shader.from_builtin("UNIFORM_COLOR")
+    shader = _builtin("UNIFORM_COLOR")
     shader.bind()
     shader.uniform_float("color", colour)
     batch.draw(shader)
@@ -106,7 +108,7 @@ def draw_line(batch: gpu.types.GPUBatch, *strokes: tuple[Colour, float]) -> None
     """Each stroke is a colour and a width in degrees, and paints over the one before."""
     size = gpu.state.viewport_get()[2:]
     per_radian = gpu.matrix.get_projection_matrix()[1][1] * size[1] / 2
-    shader = gpu.shader.from_builtin("POLYLINE_UNIFORM_COLOR")
+    shader = _builtin("POLYLINE_UNIFORM_COLOR")
     shader.bind()
     shader.uniform_float("viewportSize", size)
     for colour, degrees in strokes:

@@ -94,7 +94,7 @@ class Overlay:
                     if step.lit_shapes:
                         gpu.state.depth_test_set("NONE")
                         backdrop.draw_fade(step.fade)
-                    self._draw_shapes(hidden_lines=not (step.lit_shapes and step.fade == 1))
+                    self._draw_shapes(view, hidden_lines=not (step.lit_shapes and step.fade == 1))
                 gpu.state.depth_test_set("NONE")
                 if step and step.vignette:
                     backdrop.draw_vignette(step.vignette)
@@ -111,21 +111,20 @@ class Overlay:
             gpu.state.depth_test_set("NONE")
 
     def _draw_world(self, step: Step, display: Display | None) -> None:
-        draws = display is not None and display.draws
-        gpu.state.depth_test_set("NONE" if draws else "LESS_EQUAL")
-        if step.bend is not None and not draws:
-            backdrop.draw_band(step.bend)
-        if self._sky:
-            backdrop.draw_sky()
+        if display is None or not display.draws:
+            gpu.state.depth_test_set("LESS_EQUAL")
+            if step.bend is not None:
+                backdrop.draw_band(step.bend)
+            if self._sky:
+                backdrop.draw_sky()
         if display is None:
             return
-        display.draw()
+        display.draw(sky=self._sky)
         for small in self._shapes[SmallScene]:
             if not display.draw_small(small):
                 draw_notice(self.say(NEEDS_SHADER), -4)
 
-    def _draw_shapes(self, *, hidden_lines: bool) -> None:
-        view = gpu.matrix.get_model_view_matrix()
+    def _draw_shapes(self, view: Matrix, *, hidden_lines: bool) -> None:
         biased = DEPTH_BIAS @ view
         self._placed = self._placed or self._place(view.inverted())
         painted, solid, lines, markers, _ = self._placed
@@ -159,7 +158,7 @@ class Overlay:
         for model in self._shapes[Model]:
             if (batch := self._meshes.get(model.mesh)) is None:
                 batch = self._meshes[model.mesh] = primitives.mesh_batch(model.mesh)
-            matrix = model.pose.matrix() @ Matrix.Scale(model.scale, 4)
+            matrix = Matrix.LocRotScale(*model.pose, (model.pose.scale * model.scale,) * 3)
             (painted if model.painted else solid).batches.append((matrix, batch))
         lines = [(*_placed(line.points), line) for line in self._shapes[Line]]
         markers = [marker_sketches(marker, eye) for marker in self._shapes[Marker]]

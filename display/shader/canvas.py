@@ -3,56 +3,64 @@
 from __future__ import annotations
 
 from functools import cache, lru_cache
-from typing import Any
+from itertools import pairwise
 
 import gpu
+import numpy as np
 from gpu_extras.batch import batch_for_shader
-from mathutils import Matrix
 
+from ...core.colour import to_linear
+from ..overlay.backdrop import SKY
 from .shaders import DEPTH_RANGE, GHOST, compiled, source
 
 CORNERS = [(-1, -1), (3, -1), (-1, 3)]
-PASS_CORNER = "void main() { place = corner * 0.5 + 0.5; gl_Position = vec4(corner, 0.0, 1.0); }"
+PASS_CORNER = """
+void main()
+{
+  mat4 lens = scene.projection;
+  vec2 aside = (corner + lens[2].xy) / vec2(lens[0].x, lens[1].y);
+  sight = (vec4(aside, -1.0, 0.0) * scene.view).xyz;
+  place = corner * 0.5 + 0.5;
+  gl_Position = vec4(corner, 0.0, 1.0);
+}
+"""
 
 
 class Canvas:
-    """Draw within it, and the result lands in the current view, replacing its depth.
+    """A colour and a depth picture as large as the current view."""
 
-    One that is `laid_over` leaves the depth alone where nothing was drawn. One with a `peephole`
-    may hold what See Through has taken out.
-    """
+    def __init__(self, width: int, height: int) -> None:
+        self._colour = gpu.types.GPUTexture((width, height), format="RGBA16F")
+        self._depth = gpu.types.GPUTexture((width, height), format="DEPTH_COMPONENT32F")
+        self.buffer = gpu.types.GPUFrameBuffer(depth_slot=self._depth, color_slots=self._colour)
 
-    def __init__(
-        self,
-        projection: Matrix,
-        *,
-        linear_depth: bool,
-        smooth: bool,
-        laid_over: bool = False,
-        peephole: bool = False,
-    ) -> None:
-        self._options = smooth, linear_depth, *projection[2][2:]
-        self._flags = laid_over, peephole
-        self._viewport = gpu.state.viewport_get()
-        self._colour, self._depth, self._buffer = canvas_parts(*self._viewport[2:])
-        self._binding = self._buffer.bind()
-
-    def __enter__(self) -> None:
+    def clear(self, *, depth_only: bool = False) -> None:
+        """Call it while `buffer` is bound. It readies the state for opaque faces."""
         gpu.state.depth_mask_set(True)
-        self._binding.__enter__()
-        self._buffer.clear(color=(0, 0, 0, 0), depth=1)
+        self.buffer.clear(color=None if depth_only else (0, 0, 0, 0), depth=1)
         gpu.state.blend_set("NONE")
         gpu.state.depth_test_set("LESS_EQUAL")
 
-    def __exit__(self, *error: object) -> None:
-        self._binding.__exit__(*error)
-        gpu.state.viewport_set(*self._viewport)
+    def resolve(
+        self,
+        scene: gpu.types.GPUUniformBuf,
+        *,
+        smooth: bool,
+        bent: bool = False,
+        sky: bool = False,
+        laid_over: bool = False,
+    ) -> None:
+        """Put it into the current view, whose depth it replaces. `scene` is what it was drawn with.
+
+        One that is `laid_over` leaves the depth alone where nothing was drawn.
+        """
         gpu.state.blend_set("ALPHA_PREMULT")
+        gpu.state.depth_mask_set(True)
         gpu.state.depth_test_set("ALWAYS")
         shader, batch = resolve_program()
         shader.bind()
-        shader.uniform_float("options", self._options)
-        shader.uniform_float("flags", self._flags)
+        shader.uniform_block("scene", scene)
+        shader.uniform_float("options", (smooth, bent, sky, laid_over))
         shader.uniform_sampler("picture", self._colour)
         shader.uniform_sampler("depths", self._depth)
         batch.draw(shader)
@@ -60,12 +68,7 @@ class Canvas:
         gpu.state.blend_set("ALPHA")
 
 
-@lru_cache(maxsize=4)
-def canvas_parts(width: int, height: int) -> tuple[Any, Any, gpu.types.GPUFrameBuffer]:
-    """The canvas's colour, depth and frame buffer."""
-    colour = gpu.types.GPUTexture((width, height), format="RGBA16F")
-    depth = gpu.types.GPUTexture((width, height), format="DEPTH_COMPONENT32F")
-    return colour, depth, gpu.types.GPUFrameBuffer(depth_slot=depth, color_slots=colour)
+canvas_of_size = lru_cache(maxsize=4)(Canvas)
 
 
 @cache
@@ -73,9 +76,11 @@ def resolve_program() -> tuple[gpu.types.GPUShader, gpu.types.GPUBatch]:
     """The program that copies the canvas into Blender's view, with its batch."""
     between = gpu.types.GPUStageInterfaceInfo("tsunami_finish")
     between.smooth("VEC2", "place")
+    between.smooth("VEC3", "sight")
     info = gpu.types.GPUShaderCreateInfo()
+    info.typedef_source(source("scene"))
+    info.uniform_buf(0, "Scene", "scene")
     info.push_constant("VEC4", "options")
-    info.push_constant("VEC2", "flags")
     info.sampler(0, "FLOAT_2D", "picture")
     info.sampler(1, "FLOAT_2D", "depths")
     info.vertex_in(0, "VEC2", "corner")
@@ -85,6 +90,16 @@ def resolve_program() -> tuple[gpu.types.GPUShader, gpu.types.GPUBatch]:
     info.define("DEPTH_RANGE", str(DEPTH_RANGE))
     info.define("GHOST", str(GHOST))
     info.vertex_source(PASS_CORNER)
-    info.fragment_source(source("resolve"))
+    info.fragment_source(_sky_source() + source("resolve"))
     shader = compiled(info)
     return shader, batch_for_shader(shader, "TRIS", {"corner": CORNERS})
+
+
+def _sky_source() -> str:
+    """A function for the sky's colour at an elevation. Roots mix nearly as the dome's sRGB does."""
+    roots = {up: f"vec3{tuple(np.sqrt(to_linear(each)).tolist())}" for up, each in SKY.items()}
+    root = roots[min(SKY)]
+    for low, high in pairwise(SKY):
+        share = f"clamp((up - {low:.1f}) / {high - low:.1f}, 0.0, 1.0)"
+        root = f"mix({root}, {roots[high]}, {share})"
+    return f"vec3 sky_at(float up)\n{{\n  vec3 root = {root};\n  return root * root;\n}}\n"

@@ -9,10 +9,10 @@ import gpu
 import numpy as np
 
 from ...core.arrays import Floats
-from ..tiles.draw_list import COPIES, TRIANGLES
+from ..tiles.draw_list import Run
 from ..tiles.tiled_meshes import TiledMesh
 from . import shaders
-from .uploaded import Uploaded, upload
+from .uploaded import DrawCalls, upload
 
 HIDDEN, SHIFTED = 1, 2  # place.glsl relies on them
 
@@ -54,21 +54,16 @@ class LooseGroup:
         self, tiled_meshes: Sequence[TiledMesh], numbers: Mapping[str, int], *, moves: bool
     ) -> None:
         self.tiled_meshes, self.rows, self.moves = tiled_meshes, ObjectRows(numbers), moves
-        self.uploaded: list[Uploaded] = []
+        self.uploaded = False
 
-    def draw(self, shader: Any, *, see_through: bool) -> None:
-        """The opaque meshes or the others, with the current program."""
-        self.rows.bind(shader)
-        for tiled, uploaded in zip(self.tiled_meshes, self.uploaded, strict=True):
-            if tiled.state.see_through != see_through:
-                continue
-            uploaded.bind(shader, None)
-            if tiled.copies is None:
-                shader.uniform_int("call", (TRIANGLES, 0, 0, 0))
-                uploaded.batch.draw(shader)
-            else:
-                shader.uniform_int("call", (COPIES, 0, len(tiled.copies), 1))
-                uploaded.batch.draw_instanced(shader, instance_count=len(tiled.copies))
+    def upload(self) -> None:
+        """Call it while drawing."""
+        uploaded = upload(self.tiled_meshes)
+        runs = [Run.whole(number, tiled) for number, tiled in enumerate(self.tiled_meshes)]
+        glass = [run for run in runs if uploaded[run.tiled].see_through]
+        opaque = [run for run in runs if not uploaded[run.tiled].see_through]
+        self.opaque, self.glass = DrawCalls(opaque, uploaded, {}), DrawCalls(glass, uploaded, {})
+        self.uploaded = True
 
 
 class LooseMeshes:
@@ -99,20 +94,21 @@ class LooseMeshes:
     def upload(self) -> None:
         """Upload what is new. Call it while drawing."""
         for group in self.groups:
-            group.uploaded = group.uploaded or upload(group.tiled_meshes)
+            if not group.uploaded:
+                group.upload()
 
-    def draw_opaque(self, shader: Any, *, moving_too: bool) -> None:
-        """Before the merged scene, for which it leaves the program ready."""
-        if self.groups:
-            for group in self.groups:
-                if moving_too or not group.moves:
-                    group.draw(shader, see_through=False)
-            self.merged.bind(shader)
+    def draw_round(self, merged: DrawCalls, shader: Any, *, for_the_eye: bool) -> None:
+        """Draw what is opaque, the merged scene, and the glass, with the current program.
 
-    def draw_glass(self, shader: Any) -> None:
-        """After the merged scene. It leaves blending on."""
+        Shadows and corners are not `for_the_eye`, and take neither loose glass nor what moves.
+        """
         for group in self.groups:
-            if any(tiled.state.see_through for tiled in group.tiled_meshes):
-                gpu.state.blend_set("ALPHA_PREMULT")
-                gpu.state.depth_mask_set(False)
-                group.draw(shader, see_through=True)
+            if for_the_eye or not group.moves:
+                group.rows.bind(shader)
+                group.opaque.issue(shader)
+        self.merged.bind(shader)
+        merged.issue(shader, blend=for_the_eye)
+        for group in self.groups:
+            if for_the_eye and group.glass.count:
+                group.rows.bind(shader)
+                group.glass.issue(shader, blend=True)

@@ -1,4 +1,5 @@
-/* Copies the picture into Blender's view with its depth, and smooths stair-stepped edges. */
+/* Copies the picture into Blender's view with its depth, and smooths stair-stepped edges.
+ * `options` is (smooth, bent, with the sky behind it, laid over). */
 
 ivec2 inside(ivec2 pixel)
 {
@@ -91,7 +92,7 @@ ivec2 ghost_beside(ivec2 pixel)
 
 void main()
 {
-  bool laid_over = flags.x > 0.5, peephole = flags.y > 0.5;
+  bool laid_over = options.w > 0.5, peephole = scene.peephole.w > 0.5;
   ivec2 pixel = ivec2(place * vec2(textureSize(picture, 0))), across = ivec2(0);
   if (laid_over && texel_at(pixel).a == 0.0) {
     discard;
@@ -114,9 +115,13 @@ void main()
       result = mix(result, texel_at(pixel + across), cover);
     }
   }
+  if (options.z > 0.5 && result.a < 1.0) {
+    result += (1.0 - result.a) * vec4(sky_at(degrees(atan(sight.z, length(sight.xy)))), 1.0);
+  }
   float depth = depth_at(pixel);
-  if (options.y > 0.5 && depth < 1.0) {
-    depth = min(0.5 + 0.5 * (options.w / (depth * DEPTH_RANGE) - options.z), 1.0);
+  mat4 lens = scene.projection;
+  if (options.y > 0.5 && lens[3].w == 0.0 && depth < 1.0) { /* the bent program's is linear */
+    depth = min(0.5 + 0.5 * (lens[3].z / (depth * DEPTH_RANGE) - lens[2].z), 1.0);
   }
   gl_FragDepth = depth;
 }

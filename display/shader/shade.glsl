@@ -60,7 +60,7 @@ vec3 shaded(vec3 base, vec3 n, bool rounded)
 {
   float sun = sunshine(flat_point, n);
   vec3 shown;
-  if (scene.cues.y > 0.5) {
+  if (scene.cues.x > 0.5) {
     vec3 in_view = towards_eye((scene.view * vec4(flat_point, 1.0)).xyz);
     shown = daylit(base, n, rounded, normalize((vec4(in_view, 0.0) * scene.view).xyz), sun);
   }
@@ -101,9 +101,9 @@ void main()
   vec3 n = dot(normal, normal) > 0.01 ? (dot(normal, face) < 0.0 ? -normal : normal) : face;
   vec3 base = colour * texel.rgb;
   int kind = draw_state[1].y > 0.5 ? 0 : int(polish.z * 255.0 + 0.5);
-  if (kind > 0 && scene.cues.x > 0.0) {
+  if (kind > 0 && scene.viewer.w > 0.0) {
     vec3 pixel = sqrt(dx * dx + dy * dy);
-    base *= max(1.0 + scene.cues.x * detail(kind, flat_point + scene.anchor.xyz, face, pixel), 0.0);
+    base *= max(1.0 + scene.viewer.w * detail(kind, flat_point + scene.anchor.xyz, face, pixel), 0.0);
   }
   if (draw_state[0].w > 0.5) {
     result.rgb = (scene.options.y > 0.5 ? shaded(base, normalize(n), rounded) : base) + emitted;

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 
 from ...core.arrays import Floats, Point, Triple
 from ...core.progress import Progress, between, finish
@@ -18,7 +19,7 @@ from ..materials.node_batches import node_batch_steps
 from ..materials.solid_batches import BY_NODES, solid_batches
 from ..shading import Shading
 from ..tiles.tiled_meshes import INSTANCE_EDGE, tile_steps
-from .canvas import canvas_parts
+from .canvas import canvas_of_size
 from .loose_meshes import LooseGroup, LooseMeshes
 from .shaders import CompileError
 from .tile_renderer import TileRenderer
@@ -87,13 +88,14 @@ class ShaderDisplay(Display):
         self.renderer.show_cues(viewer, detail)
 
     def leave_context(self) -> None:
-        canvas_parts.cache_clear()
+        canvas_of_size.cache_clear()
 
     def upload(self) -> None:
         self._unless_failed(self.renderer.upload)
 
-    def draw(self) -> None:
-        self._unless_failed(self.renderer.draw if self.draws else self.renderer.upload)
+    def draw(self, *, sky: bool = False) -> None:
+        renderer = self.renderer
+        self._unless_failed(partial(renderer.draw, sky=sky) if self.draws else renderer.upload)
 
     def draw_small(self, small: SmallScene) -> bool:
         self._unless_failed(lambda: self.renderer.draw_small(small))

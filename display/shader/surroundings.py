@@ -57,7 +57,7 @@ class Surroundings:
         """Whether it holds all that is shown from here."""
         if self.centre is None:
             return False
-        x, y, z = self.centre
+        x, y, z = self.centre[:]
         aside = math.hypot(eye[0] - x, eye[1] - y)
         return aside < SLACK[0] and abs(eye[2] + SURVEY_RISE - z) < SLACK[1]
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 import math
 from collections import Counter, deque
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cache, partial
+from functools import partial
+from struct import Struct
 from typing import Any
 
 import gpu
@@ -26,32 +26,23 @@ from ...scenes.meshing.adaptive_subdivision import serves
 from ..overlay.backdrop import band_strength
 from ..shading import Shading
 from ..tiles.culling import Frustum
-from ..tiles.draw_list import COPIES, TRIANGLES, draw_list
-from ..tiles.tessellation import TOP_LEVEL, patch_steps, pattern
+from ..tiles.draw_list import TRIANGLES, Run, draw_list
+from ..tiles.tessellation import TOP_LEVEL, patch_steps
 from ..tiles.tiled_meshes import TiledMesh
 from . import shaders
-from .canvas import Canvas, canvas_parts, resolve_program
+from .canvas import canvas_of_size, resolve_program
 from .loose_meshes import LooseMeshes
 from .shadow_map import ShadowMap
 from .surroundings import WHOLE_GRID, Surroundings, programs
-from .uploaded import Uploaded, upload
+from .uploaded import DrawCalls, Uploaded, pattern_batch, upload
 
 SPARE_TIME = 0.0006  # seconds of a frame for listing ahead
 RIDING_SLACKS = 2  # how far a rider may get from the last list while the next is made
 BACKDROP_NEAR = 8  # times the near clip, for depth that tells far backdrops apart
 VIEWS = 4  # whose cullings are kept: two eyes, a window and a small scene
-
-
-@dataclass(slots=True)  # quicker to make and to read than a NamedTuple
-class Call:
-    """One run of tiles. It draws `size` indices from `first`, or else that many instances."""
-
-    tiled: int
-    batch: gpu.types.GPUBatch
-    uniform: tuple[int, int, int, int]
-    first: int | None
-    size: int
-    triangles: int
+ROWS, ROW = 36 + STEPS + 4, 16  # of the uniforms, and the bytes in each
+# What changes in every frame is packed without numpy, which is slow to take a Matrix.
+MATRICES, VIEWER = Struct("32f"), Struct("4f")
 
 
 class TileRenderer:
@@ -79,9 +70,9 @@ class TileRenderer:
         self._listing_for: Bend | None = None
         self._listing: SlicedJob | None = None
         self._bend: Bend | None = None
-        self._recent: deque[tuple[Frustum, list[Call]]] = deque(maxlen=VIEWS)
-        self._uniforms = np.zeros((36 + STEPS + 4, 4), np.float32)  # the struct in scene.glsl
-        self._view, self._projection = self._uniforms[:4].T, self._uniforms[4:8].T
+        self._recent: deque[tuple[Frustum, DrawCalls]] = deque(maxlen=VIEWS)
+        self._bytes = bytearray(ROWS * ROW)  # the struct in scene.glsl
+        self._uniforms = np.frombuffer(self._bytes, np.float32).reshape(ROWS, 4)
         self._buffer: gpu.types.GPUUniformBuf | None = None
         self._grounds = (Ground.level(0),) * 2  # with decks, and bare
         self._height_maps: list[gpu.types.GPUTexture] = []
@@ -98,7 +89,7 @@ class TileRenderer:
     def light(self, shading: Shading) -> None:
         self._uniforms[10, :3] = shading.turn is not None, shading.lit, shading.specular
         self._uniforms[11:24] = shading.lights()
-        self._uniforms[-3, 1] = shading.cues and shading.in_daylight
+        self._uniforms[-3, 0] = shading.cues and shading.in_daylight
         self._shading, self._smooth = shading, shading.smooth
         self._surroundings, self._uniforms[-1] = None, 0
         if self._backdrop:
@@ -114,8 +105,8 @@ class TileRenderer:
 
     def show_cues(self, viewer: Triple, detail: float) -> None:
         """Show corners and lamps round a flat point, and surface detail of this strength."""
-        self._viewer = self._uniforms[-2, :3] = viewer
-        self._uniforms[-3, 0] = detail
+        self._viewer = viewer[:]
+        VIEWER.pack_into(self._bytes, -2 * ROW, *self._viewer, detail)
 
     @property
     def awaits_images(self) -> bool:
@@ -189,7 +180,7 @@ class TileRenderer:
         if not self._height_maps:
             self._height_maps = [shaders.height_map(ground) for ground in self._grounds]
         if self._buffer is None:
-            self._buffer = gpu.types.GPUUniformBuf(self._uniforms.tobytes())
+            self._buffer = gpu.types.GPUUniformBuf(self._bytes)
             self._uploaded = upload(self._tiled_meshes)
             self.counts["uploads"] += len(self._tiled_meshes)
             self._warm_up()
@@ -200,7 +191,7 @@ class TileRenderer:
         if self._backdrop:
             self._backdrop.upload()
 
-    def draw(self) -> None:
+    def draw(self, *, sky: bool = False) -> None:
         """Into the current view, whose matrices take metres."""
         self.upload()
         view, projection = gpu.matrix.get_model_view_matrix(), gpu.matrix.get_projection_matrix()
@@ -208,16 +199,17 @@ class TileRenderer:
             self._cast_shadows(self._sun, view.inverted().translation)
         if self._shading.cues and self._viewer is not None:
             self._survey(self._viewer)
-        bent = self._bend is not None
-        linear = bent and projection[3][3] == 0
-        peephole = bool(self._uniforms[31, 3])
-        with Canvas(projection, linear_depth=linear, smooth=self._smooth, peephole=peephole):
+        bent, viewport = self._bend is not None, gpu.state.viewport_get()
+        canvas = canvas_of_size(*viewport[2:])
+        with canvas.buffer.bind():
+            canvas.clear()
             if self._backdrop:
-                self._backdrop.draw_with(
-                    shaders.scene_program(False), view, _endless(projection), blend=True
-                )
-                gpu.state.active_framebuffer_get().clear(depth=1)
-            self.draw_with(shaders.scene_program(bent), view, projection, blend=True)
+                flat_program = shaders.scene_program(False)
+                self._backdrop.draw_with(flat_program, view, _endless(projection), for_the_eye=True)
+                canvas.clear(depth_only=True)
+            self.draw_with(shaders.scene_program(bent), view, projection, for_the_eye=True)
+        gpu.state.viewport_set(*viewport)
+        canvas.resolve(self._buffer, smooth=self._smooth, bent=bent, sky=sky)
 
     def draw_small(self, small: SmallScene) -> None:
         """A piece of the flat scene, over all that is in the current view."""
@@ -230,9 +222,13 @@ class TileRenderer:
         # Seen from above, a box round the piece has all its tiles, for both eyes.
         box = Matrix.Translation(-small.centre), Matrix.Scale(1 / small.radius, 4)
         placed = view @ Matrix.LocRotScale(*small.pose, (small.scale,) * 3)
-        shader = shaders.scene_program(False)
-        with Canvas(projection, linear_depth=False, smooth=self._smooth, laid_over=True):
-            self._draw_calls(shader, placed, projection, self._calls_for(*box), blend=True)
+        shader, viewport = shaders.scene_program(False), gpu.state.viewport_get()
+        canvas = canvas_of_size(*viewport[2:])
+        with canvas.buffer.bind():
+            canvas.clear()
+            self._draw_calls(shader, placed, projection, self._calls_for(*box), for_the_eye=True)
+        gpu.state.viewport_set(*viewport)
+        canvas.resolve(self._buffer, smooth=self._smooth, laid_over=True)
         self._uniforms[31, 3], self._uniforms[33, 0] = peephole, 0
         self.show(bend)
 
@@ -254,14 +250,19 @@ class TileRenderer:
             self.show(None)
             self._uniforms[8, :3], self._uniforms[-1] = centre, (*centre, 1)
             calls = self._calls_for(Matrix.Translation(-centre), WHOLE_GRID)
-            grid.fill(partial(self._draw_calls, calls=calls, blend=False), self._shading.lamps)
+            grid.fill(partial(self._draw_calls, calls=calls), self._shading.lamps)
             self.show(bend)
             self.counts["surveys"] += 1
 
     def draw_with(
-        self, shader: gpu.types.GPUShader, view: Matrix, projection: Matrix, *, blend: bool = False
+        self,
+        shader: gpu.types.GPUShader,
+        view: Matrix,
+        projection: Matrix,
+        *,
+        for_the_eye: bool = False,
     ) -> None:
-        """All tiles in view but the backdrop's. With `blend`, glass lets through what is behind."""
+        """All tiles in view but the backdrop's. Only `for_the_eye` is glass clear."""
         if self._bend is None:
             self._uniforms[8, :3] = anchor = view.inverted().translation
         else:
@@ -269,76 +270,47 @@ class TileRenderer:
         self._anchor = anchor
         # Counting from the anchor keeps single precision fine far from the world's origin.
         anchored, calls = view @ Matrix.Translation(anchor), self._calls_for(view, projection)
-        self._draw_calls(shader, anchored, projection, calls, blend=blend)
+        self._draw_calls(shader, anchored, projection, calls, for_the_eye=for_the_eye)
 
     def _draw_calls(
-        self, shader: Any, anchored: Matrix, projection: Matrix, calls: list[Call], *, blend: bool
+        self,
+        shader: Any,
+        anchored: Matrix,
+        projection: Matrix,
+        calls: DrawCalls,
+        *,
+        for_the_eye: bool = False,
     ) -> None:
-        self._view[:], self._projection[:] = anchored, projection
+        MATRICES.pack_into(self._bytes, 0, *_by_columns(anchored), *_by_columns(projection))
         self.bind(shader)
-        self.loose.draw_opaque(shader, moving_too=blend)
-        self._issue(shader, calls, blend=blend)
-        if blend:
-            self.loose.draw_glass(shader)
-            gpu.state.blend_set("NONE")
-            gpu.state.depth_mask_set(True)
+        self.loose.draw_round(calls, shader, for_the_eye=for_the_eye)
+        self.counts["calls"] += calls.count
+        self.counts["triangles"] += calls.triangles
 
-    def _calls_for(self, view: Matrix, projection: Matrix) -> list[Call]:
+    def _calls_for(self, view: Matrix, projection: Matrix) -> DrawCalls:
         for frustum, calls in self._recent:
             if frustum.covers(view, projection):
                 return calls
         layout = self._flat if self._bend is None else self._bent
-        frustum, calls = Frustum(view, projection), []
-        runs = layout.runs(frustum, self._bend)
-        if self._bend is None:  # the bent program writes its own depth, so nothing is skipped
-            runs = layout.nearest_first(runs, view.inverted_safe().translation[:])
-        for first, end in runs:
-            tiled, kind, offset, starts, size, _ = layout.sections[first]
-            ends = starts[first - offset], starts[end - offset]
-            calls.append(self._call(tiled, kind, *ends, size))
+        frustum = Frustum(view, projection)
+        runs = layout.runs(frustum, self._bend, view.inverted_safe().translation[:])
+        calls = DrawCalls(runs, self._uploaded, self._lists or {})
         self._recent.appendleft((frustum, calls))
         self.counts["cullings"] += 1
         return calls
 
-    def _issue(self, shader: Any, calls: list[Call], *, blend: bool = False) -> None:
-        bound, told, drawn = None, None, 0
-        for call in calls:
-            if (tiled := call.tiled) != bound:
-                self._uploaded[bound := tiled].bind(shader, (self._lists or {}).get(tiled))
-                if blend and self._tiled_meshes[tiled].state.see_through:
-                    gpu.state.blend_set("ALPHA_PREMULT")
-                    gpu.state.depth_mask_set(False)
-            if call.uniform != told:
-                shader.uniform_int("call", told := call.uniform)
-            if call.first is None:
-                call.batch.draw_instanced(shader, instance_count=call.size)
-            else:
-                call.batch.draw_range(shader, elem_start=call.first, elem_count=call.size)
-            drawn += call.triangles
-        self.counts["calls"] += len(calls)
-        self.counts["triangles"] += drawn
-
     def bind(self, shader: gpu.types.GPUShader) -> None:
         """Make a program current, with the uniforms of scene.glsl."""
         assert self._buffer is not None
-        self._buffer.update(self._uniforms.tobytes())
+        self._buffer.update(self._bytes)
         shader.bind()
         shader.uniform_block("scene", self._buffer)
-        self.loose.merged.bind(shader)
         ground, bare = self._height_maps  # Vulkan needs even unread ones bound
         shader.uniform_sampler("ground", ground)
         shader.uniform_sampler("bare", bare)
         shader.uniform_sampler("shadows", self._shadows.texture if self._shadows else ground)
         grid = self._surroundings
         shader.uniform_sampler("surroundings", grid.texture if grid else shaders.no_grid())
-
-    def _call(self, tiled: int, kind: int, first: int, end: int, size: int) -> Call:
-        batch, count = self._uploaded[tiled].batch, end - first
-        if kind == TRIANGLES:
-            return Call(tiled, batch, (kind, 0, 0, 0), 3 * first, 3 * count, count)
-        batch, repeats = (batch, 1) if kind == COPIES else _pattern(kind)
-        instances = -(-count // repeats)
-        return Call(tiled, batch, (kind, first, end, repeats), None, instances, count * size)
 
     def _warm_up(self) -> None:
         """Drivers compile and upload at the first use, so use everything once, unseen."""
@@ -347,15 +319,22 @@ class TileRenderer:
         if self._shading.cues:
             programs()
         gpu.state.color_mask_set(False, False, False, False)
-        *_, buffer = canvas_parts(*gpu.state.viewport_get()[2:])
-        firsts = [self._call(i, TRIANGLES, 0, 1, 1) for i in range(len(self._tiled_meshes))]
-        with buffer.bind():
+        canvas = canvas_of_size(*gpu.state.viewport_get()[2:])
+        firsts = [Run(i, TRIANGLES, 0, 1, 1) for i in range(len(self._tiled_meshes))]
+        with canvas.buffer.bind():
             for shader in warmed:
                 self.bind(shader)
-                self._issue(shader, firsts)
+                self.loose.merged.bind(shader)
+                DrawCalls(firsts, self._uploaded, {}).issue(shader)
         for level in range(TOP_LEVEL + 1):
-            _pattern(level)
+            pattern_batch(level)
         gpu.state.color_mask_set(True, True, True, True)
+
+
+def _by_columns(matrix: Matrix) -> tuple[float, ...]:
+    x, y, z, w = matrix.col[:]  # slices are quicker than iterating
+    numbers: tuple[float, ...] = x[:] + y[:] + z[:] + w[:]
+    return numbers
 
 
 def _endless(projection: Matrix) -> Matrix:
@@ -367,9 +346,3 @@ def _endless(projection: Matrix) -> Matrix:
     else:
         endless[2] = 0, 0, -1e-6, 0
     return endless
-
-
-@cache
-def _pattern(level: int) -> tuple[gpu.types.GPUBatch, int]:
-    codes, triangles, repeats = pattern(level)
-    return shaders.coded_batch(codes, triangles), repeats

@@ -30,6 +30,24 @@ class Section(NamedTuple):
     see_through: bool = False  # its order shows, and must be the same flat and bent
 
 
+class Run(NamedTuple):
+    """What one draw call takes of a tiled mesh: a range of its triangles, copies or patches."""
+
+    tiled: int
+    kind: int
+    first: int
+    end: int
+    triangles: int
+
+    @classmethod
+    def whole(cls, number: int, tiled: TiledMesh) -> Run:
+        """All of the tiled mesh that has this number."""
+        count = len(tiled.triangles)
+        if tiled.copies is None:
+            return cls(number, TRIANGLES, 0, count, count)
+        return cls(number, COPIES, 0, len(tiled.copies), count * len(tiled.copies))
+
+
 class DrawList(NamedTuple):
     """All tiles in drawing order, for the flat world or for one standpoint."""
 
@@ -39,8 +57,18 @@ class DrawList(NamedTuple):
     cost_before: list[int]  # of drawing all tiles before each. An unused one costs a call
     middles: list[list[float]]  # of the tiles, in the flat world
 
-    def runs(self, frustum: Frustum, bend: Bend | None) -> list[list[int]]:
-        """The first and the end of each run of tiles to draw."""
+    def runs(self, frustum: Frustum, bend: Bend | None, eye: Triple) -> list[Run]:
+        """What is to be drawn."""
+        in_view, runs = self._in_view(frustum, bend), []
+        # The bent program writes its own depth, so nothing is skipped in any order.
+        for first_tile, end_tile in in_view if bend else self._nearest_first(in_view, eye):
+            tiled, kind, offset, starts, size, _ = self.sections[first_tile]
+            first, end = starts[first_tile - offset], starts[end_tile - offset]
+            runs.append(Run(tiled, kind, first, end, size * (end - first)))
+        return runs
+
+    def _in_view(self, frustum: Frustum, bend: Bend | None) -> list[list[int]]:
+        """The first and the end of each run of tiles."""
         edges, before = self.tiles.runs(frustum, bend), self.cost_before
         runs: list[list[int]] = []
         for first, end in zip(edges[::2], edges[1::2], strict=True):
@@ -50,7 +78,7 @@ class DrawList(NamedTuple):
                 runs.append([first, end])
         return runs
 
-    def nearest_first(self, runs: list[list[int]], eye: Triple) -> list[list[int]]:
+    def _nearest_first(self, runs: list[list[int]], eye: Triple) -> list[list[int]]:
         """Within each section, so that the graphics card can skip what the near ones hide."""
 
         def place(run: list[int]) -> tuple[int, float]:

@@ -93,10 +93,10 @@ def markers(
 
 def _distance(way: Vector) -> str:
     """Such as "12 m", or "12 m, 16 m down"."""
-    level = f"{way.xy.length:.0f} m"
-    if round(abs(way.z), 1) <= STOREY:
+    level = f"{round(way.xy.length)} m"
+    if abs(way.z) < STOREY + 0.05:
         return level
-    return f"{level}, {abs(way.z):.0f} m {'up' if way.z > 0 else 'down'}"
+    return f"{level}, {round(abs(way.z))} m {'up' if way.z > 0 else 'down'}"
 
 
 class ShownAim(NamedTuple):

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from enum import Flag, IntEnum, auto
-from typing import NamedTuple
+from functools import cache
+from typing import TYPE_CHECKING, NamedTuple
 
 
 class Side(IntEnum):
@@ -24,6 +25,12 @@ class Input(Flag):
     STICK = auto()  # pushed well off its centre
     STICK_CLICK = auto()  # the stick, pressed in
     MENU = auto()  # the Menu button
+
+    # Python works out each operation on flags anew, which takes microseconds.
+    __hash__ = object.__hash__
+    if not TYPE_CHECKING:
+        __or__, __and__, __invert__ = map(cache, (Flag.__or__, Flag.__and__, Flag.__invert__))
+        __contains__, __bool__ = map(cache, (Flag.__contains__, Flag.__bool__))
 
 
 class Control(NamedTuple):

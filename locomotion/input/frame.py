@@ -88,9 +88,6 @@ class Presses:
         ):
             if value > PRESS or (value > RELEASE and axis in self._down):
                 down |= axis
-        if down is self._down and self._swallowed is Input.NONE and not hand.pad:
-            # Nothing has changed, as in most frames, and working with flags is slow.
-            return hand._replace(held=down, pressed=Input.NONE)
         swallowed = self._swallowed & down
         # With a gamepad standing in, the controller may come back with anything held.
         self._swallowed = swallowed | ~(STICKS | Input.MENU) if hand.pad else swallowed

@@ -64,17 +64,16 @@ class Curve:
 
     def cast(self, a: Sample, b: Sample) -> Hit | None:
         """The first hit of the stretch between two samples."""
-        x, y, z, _, a_shown, _, _ = a
-        if (a_shown + b[4]) / 2.0 <= self.bowl.knee:
-            return self._cast_line((x, y, z), b[:3])
+        if a[4] + b[4] <= self.bowl.cap:  # their middle is under the knee
+            return self._cast_line(a[:3], b[:3])
         # The bowl's own squeeze bends the curve the other way, so here its tangents are under it.
-        knee, cap = self.bowl.knee, self.bowl.cap
+        (x, y, _, _, a_shown, _, _), knee, cap = a, self.bowl.knee, self.bowl.cap
         first, last = min(cap - a_shown, knee), min(cap - b[4], knee)  # the room under the cap
         height = 2.0 * knee * knee / (first + last)
         shown = cap - 2.0 * first * last / (first + last)
         share = (shown - a_shown) / (b[4] - a_shown) if abs(first - last) > 1e-9 else 0.5
         corner = x + share * (b[0] - x), y + share * (b[1] - y), self.bowl.origin[2] + height
-        return self._cast_line((x, y, z), corner) or self._cast_line(corner, b[:3])
+        return self._cast_line(a[:3], corner) or self._cast_line(corner, b[:3])
 
     def cast_over_crest(self, a: Sample, b: Sample) -> Hit | None:
         """`cast` where the ground curves down. The curve sags, so its tangents are under it."""

@@ -68,11 +68,7 @@ class Wearing:
             self._lying = head
         # Whoever picks up the controllers first may well press something.
         on_desk = self._lying and head.position.z < DESK and self._rest.seconds > LONG
-        self.in_use = not on_desk and any(
-            hand.held or max(hand.trigger, *map(abs, hand.stick)) > PRESS
-            for hand in (frame.left, frame.right)
-            if hand.tracked or hand.pad
-        )
+        self.in_use = not on_desk and (_presses(frame.right) or _presses(frame.left))
         self.putting_on = self._carried
         if self.in_use or (self._carried and self._calm.seconds >= ON_AFTER):
             self._lying, self._carried = None, False
@@ -86,6 +82,12 @@ class Wearing:
         if worn_height is not None:
             return rest > VERY_LONG and height < worn_height - LIFTED
         return height < DESK or rest > (BRIEFLY if height < HIGH_DESK else LONG)
+
+
+def _presses(hand: Hand) -> bool:
+    x, y = hand.stick
+    pressed = hand.trigger > PRESS or abs(x) > PRESS or abs(y) > PRESS or bool(hand.held)
+    return pressed and (hand.tracked or hand.pad)
 
 
 def _picked_up(lying: Pose, head: Pose) -> bool:
