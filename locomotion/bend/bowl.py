@@ -78,6 +78,11 @@ class Bowl:
         return self.profile.fold_height
 
     @cached_property
+    def tightest(self) -> float:
+        """The smallest radius by which the ground curves, up or down."""
+        return min(self.fold_height, self.profile.fold_depth)
+
+    @cached_property
     def cap(self) -> float:
         """The height that shown heights approach and never reach."""
         return min(CAP_SHARE * self.fold_height, self.skyline or math.inf)

@@ -23,6 +23,7 @@ from .table_pullback import table_gauge, table_sampler
 #   r        the flat distance from the origin
 Sample = tuple[float, float, float, float, float, float, float]
 Sampler = Callable[[float], Sample]
+ROOT_HALF = sqrt(0.5)
 
 
 def sampler(bend: Bowl, start: Point, direction: Point) -> Sampler:
@@ -32,21 +33,21 @@ def sampler(bend: Bowl, start: Point, direction: Point) -> Sampler:
     ox, oy, oz = bend.origin
     sx, sy, sz = start[0] - ox, start[1] - oy, start[2] - oz
     dx, dy, dz = direction
-    k, reach, cap = bend.curvature, bend.reach, bend.cap
-    rim, rim_slope, knee = k * reach**2, bend.profile.rim_slope, bend.knee
+    k, reach, cap, knee = bend.curvature, bend.reach, bend.cap, bend.knee
+    rim_slope, two_k = bend.profile.rim_slope, 2.0 * k
+    rim_normal = reach + rim_slope * k * reach * reach  # where it meets the origin's level
     foot = None if bend.exponent == 2 or k == 0 else _foot_finder(bend)
-    two_k, k_over_root_2 = 2 * k, k / sqrt(2)
+    b_by_z, q_by_rho = two_k / 3.0, k * ROOT_HALF
 
     def sample(t: float) -> Sample:
         x, y, z = sx + t * dx, sy + t * dy, sz + t * dz
         rho = hypot(x, y) or 1e-12
-        past_rim = rho - reach + rim_slope * (z - rim)
-        if past_rim > 0.0:
-            run = past_rim / (1.0 + rim_slope * rim_slope)
-            r, rise, slope = reach + run, rim + rim_slope * run, rim_slope
+        if rho + rim_slope * z > rim_normal:
+            run = (rho + rim_slope * z - rim_normal) / (1.0 + rim_slope * rim_slope)
+            r, rise, slope = reach + run, k * reach * reach + rim_slope * run, rim_slope
         elif foot is None:
             # The one positive root of 2 k^2 r^3 + (1 - 2 k z) r - rho.
-            b, q = (1.0 - two_k * z) / 3.0, k_over_root_2 * rho
+            b, q = 1 / 3 - b_by_z * z, q_by_rho * rho
             discriminant = q * q + b * b * b
             if discriminant >= 0.0:
                 u = (q + sqrt(discriminant)) ** (2 / 3)
@@ -74,8 +75,8 @@ def gauge(bend: Bowl, start: Point, direction: Point) -> Callable[[float, float,
     ox, oy, oz = bend.origin
     sx, sy, sz = start[0] - ox, start[1] - oy, start[2] - oz
     dx, dy, dz = direction
-    reach, rim, rim_slope, knee = bend.reach, bend.rim_height, bend.rim_slope, bend.knee
-    p, parabola, two_k = bend.exponent, bend.exponent == 2, 2 * bend.curvature
+    reach, rim, rim_slope, knee = bend.reach, bend.rim_height, bend.profile.rim_slope, bend.knee
+    p, parabola, two_k = bend.exponent, bend.exponent == 2, 2.0 * bend.curvature
 
     def off_ray(x: float, y: float, z: float) -> float:
         x, y, shown = x - ox, y - oy, z - oz

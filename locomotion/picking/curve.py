@@ -65,7 +65,7 @@ class Curve:
     def cast(self, a: Sample, b: Sample) -> Hit | None:
         """The first hit of the stretch between two samples."""
         if a[4] + b[4] <= self.bowl.cap:  # their middle is under the knee
-            return self._cast_line(a[:3], b[:3])
+            return self._cast_line(a[:3], b)
         # The bowl's own squeeze bends the curve the other way, so here its tangents are under it.
         (x, y, _, _, a_shown, _, _), knee, cap = a, self.bowl.knee, self.bowl.cap
         first, last = min(cap - a_shown, knee), min(cap - b[4], knee)  # the room under the cap
@@ -73,7 +73,7 @@ class Curve:
         shown = cap - 2.0 * first * last / (first + last)
         share = (shown - a_shown) / (b[4] - a_shown) if abs(first - last) > 1e-9 else 0.5
         corner = x + share * (b[0] - x), y + share * (b[1] - y), self.bowl.origin[2] + height
-        return self._cast_line(a[:3], corner) or self._cast_line(corner, b[:3])
+        return self._cast_line(a[:3], corner) or self._cast_line(corner, b)
 
     def cast_over_crest(self, a: Sample, b: Sample) -> Hit | None:
         """`cast` where the ground curves down. The curve sags, so its tangents are under it."""
@@ -82,16 +82,17 @@ class Curve:
         corner = x, y, z - sag, t, shown - sag, climb, r
         return self.cast(a, corner) or self.cast(corner, b)
 
-    def _cast_line(self, start: Point, end: Point) -> Hit | None:
+    def _cast_line(self, start: Point, end: Point | Sample) -> Hit | None:
         x, y, z = self.corner = start
         dx, dy, dz = end[0] - x, end[1] - y, end[2] - z
         length = hypot(dx, dy, dz) or 1e-12
-        return self.world.cast(start, (dx / length, dy / length, dz / length), length + OVERSHOOT)
+        unit = 1.0 / length
+        return self.world.cast(start, (dx * unit, dy * unit, dz * unit), length + OVERSHOOT)
 
     def clearance(self, hit: Hit) -> Clearance:
         """That of samples from a plane just behind the hit's face."""
         (x, y, z), (nx, ny, nz) = hit.location, hit.normal
-        offset = nx * x + ny * y + nz * z - SETTLED / 2
+        offset = nx * x + ny * y + nz * z - 0.5 * SETTLED
 
         def clearance(sample: Sample) -> tuple[float, float]:
             front = nx * sample[0] + ny * sample[1] + nz * sample[2] - offset

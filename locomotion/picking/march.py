@@ -19,10 +19,10 @@ def march(curve: Curve, begin: float = 0.0, end: float = inf) -> Hit | None:
     bowl, sample, cast, radius = curve.bowl, curve.sample, curve.cast, curve.radius
     off_ray, bottom = gauge(bowl, curve.start, curve.aim), curve.world.low[2] - OVERSHOOT
     top = bowl.squeezed(curve.highest - bowl.origin[2])
-    lid = top + min(5.0, (bowl.cap - top) / 2)
-    longest = min(bowl.fold_height / 2, bowl.profile.fold_depth / 2, radius + 1.0, curve.longest)
+    lid, fold = top + min(5.0, 0.5 * (bowl.cap - top)), bowl.tightest
+    longest = min(0.5 * fold, radius + 1.0, curve.longest)
     gap, angle = curve.leeway * ALLOWED_GAP, curve.leeway * ALLOWED_ANGLE
-    fold, step, ended = min(bowl.fold_height, bowl.profile.fold_depth), 0.0, -1.0
+    step, ended = 0.0, -1.0
 
     a: Sample | None = curve.skip(sample(begin))
     while a is not None:
@@ -39,18 +39,18 @@ def march(curve: Curve, begin: float = 0.0, end: float = inf) -> Hit | None:
         if climb * step > lid - shown:
             step = (lid - shown) / climb
         while True:
-            b = sample(t + step)
-            error = off_ray((ax + b[0]) / 2, (ay + b[1]) / 2, (az + b[2]) / 2) + 1e-12
+            bx, by, bz, ended, _, b_climb, _ = b = sample(t + step)
+            error = off_ray(0.5 * (ax + bx), 0.5 * (ay + by), 0.5 * (az + bz)) + 1e-12
             allowed = gap + angle * (t + 0.5 * step)
             # A chord's error grows with the square of its length, and the next is allowed more.
             slack = (allowed + angle * step if error <= allowed else allowed) / error
             step *= 0.9 * sqrt(slack) if slack < 8.0 else 2.5
             if error <= allowed:
                 break
-        hit = cast(a, b) if b[5] <= climb + 1e-9 else curve.cast_over_crest(a, b)
+        hit = cast(a, b) if b_climb <= climb + 1e-9 else curve.cast_over_crest(a, b)
         if hit and (hit := curve.settle(a, b, hit)):
             return hit
-        a, ended = curve.skip(b), b[3]
+        a = curve.skip(b)
         if r < a[6] > radius:
             return None
     return None
