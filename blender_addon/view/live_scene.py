@@ -104,7 +104,7 @@ class LiveScene:
         self._placed = True
         try:
             shifts = self.movers.shifts()
-        except ReferenceError:  # one was deleted, and the full load is not done yet
+        except ReferenceError:  # the file has other objects now, which no edit has told of yet
             self.find_again(depsgraph)
             shifts = self.movers.shifts()
         if display:

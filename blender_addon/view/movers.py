@@ -2,34 +2,67 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import reduce
 from typing import Any
 
+import bpy
 import numpy as np
 
-from ...core.arrays import Floats
+from ...core.arrays import Floats, Singles
+from ...scenes.bulk_data import read_array
 from ...scenes.reading.motion import Motion
 from ...scenes.reading.parts import Chain, PartName, chain_from, offset_of, owner_of
 from ...scenes.reading.scene_mesh import SceneMesh
 
 FLAT = 1e-12  # the determinant of a matrix that cannot be undone
+BULK_READ = 8  # objects that Blender hands over together, in the time that it takes for one alone
 
 
 class _Matrices:
-    """Some objects' world matrices, and then so many at rest."""
+    """Some objects' world matrices, and then so many at rest.
+
+    Blender writes what it evaluates back to the originals, column by column.
+    """
 
     def __init__(self, objects: list[Any], at_rest: int) -> None:
-        """The buffers that Blender fills in every frame, column by column, are made once."""
         columns = np.tile(np.eye(4, dtype=np.float32), (len(objects) + at_rest, 1, 1))
-        self._objects, self._read = objects, columns.transpose(0, 2, 1)
-        self._buffers = [matrix.ravel().data for matrix in columns[: len(objects)]]
+        self._read = columns.transpose(0, 2, 1)
+        many = len(bpy.data.objects) < BULK_READ * len(objects)
+        self._fill = (_from_all if many else _one_by_one)(objects, columns[: len(objects)])
 
     def read(self) -> Any:
-        """Blender writes what it evaluates back to the originals."""
-        for obj, row in zip(self._objects, self._buffers, strict=True):
-            obj.path_resolve("matrix_world", False).foreach_get(row)
+        """It is a ReferenceError if the objects have to be looked up again."""
+        self._fill()
         return self._read
+
+
+def _one_by_one(objects: list[Any], columns: Singles) -> Callable[[], None]:
+    buffers = [matrix.ravel().data for matrix in columns]
+
+    def fill() -> None:
+        for obj, buffer in zip(objects, buffers, strict=True):
+            obj.path_resolve("matrix_world", False).foreach_get(buffer)
+
+    return fill
+
+
+def _from_all(objects: list[Any], columns: Singles) -> Callable[[], None]:
+    uids = read_array(bpy.data.objects, "session_uid")
+    known, every = uids.tobytes(), np.empty((len(uids), 4, 4), np.float32)
+    places = {uid: place for place, uid in enumerate(uids.tolist())}
+    rows, buffer = np.array([places[obj.session_uid] for obj in objects]), every.ravel().data
+
+    def fill() -> None:
+        present = bpy.data.objects
+        if len(present) == len(uids):
+            present.foreach_get("session_uid", uids)
+        if len(present) != len(uids) or uids.tobytes() != known:
+            raise ReferenceError("An object has come, gone or got another name")
+        present.foreach_get("matrix_world", buffer)
+        every.take(rows, axis=0, out=columns)
+
+    return fill
 
 
 class _PartMatrices:

@@ -1,6 +1,7 @@
 """The shader's sheets, patches and culling, without drawing."""
 
 import math
+from dataclasses import replace
 
 import bpy  # noqa: F401 (mathutils comes with it)
 import numpy as np
@@ -15,9 +16,10 @@ from tsunami.display.shader import tile_renderer
 from tsunami.display.shader.tile_renderer import TileRenderer
 from tsunami.display.shading import Shading
 from tsunami.display.tiles.culling import Frustum, Tiles
+from tsunami.display.tiles.draw_list import draw_list
 from tsunami.display.tiles.tessellation import patch_steps
 from tsunami.display.tiles.tiled_meshes import LONGEST_EDGE, tile_steps
-from tsunami.display.tiles.vertex_buffer import COLOUR, LOOK
+from tsunami.display.tiles.vertex_buffer import COLOUR, LOOK, NORMAL, OWNER, PAINT
 from tsunami.locomotion import Bend
 from tsunami.scenes.meshing import merge
 from tsunami.scenes.meshing.adaptive_subdivision import ANGLE
@@ -229,3 +231,47 @@ def test_large_and_small_batches_keep_each_triangles_place_and_colour():
         own = corners[(shown == colour).all(axis=(1, 2)), :, :3]
         wanted = mesh.positions[mesh.triangles[slots == slot]]
         assert area(own) == pytest.approx(area(wanted), rel=1e-5)
+
+
+def test_a_plain_mesh_takes_one_texel_for_each_vertex(tiled):
+    assert tiled.vertices.shape[1] == 4
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_merged_copies_keep_their_own_colour_object_and_normals(seed):
+    """Plain and smooth meshes in one table, over several sheets. Each copy has its own height."""
+    rng, batched, wanted = np.random.default_rng(seed), [], {}
+    for smooth in rng.permutation([False, True] * 4):
+        hills, copies = terrain(int(rng.integers(4, 110))), int(rng.integers(1, 4))
+        numbers = range(len(wanted), len(wanted) + copies)
+        matrices = np.tile(np.eye(4), (copies, 1, 1))
+        matrices[:, 2, 3] = numbers
+        up = np.tile(np.float32([0, 0, 1]), (len(hills.triangles), 3, 1))
+        mesh = replace(
+            part_of(hills.positions * (0.2, 0.2, 0), hills.triangles, matrices),
+            normals=up if smooth else None,
+            names=tuple(map(str, numbers)),
+            colours=rng.random((copies, 4)),
+        )
+        batched.append(solid_batches(mesh, Colouring("OBJECT")))
+        wanted |= {n: (colour[:3], smooth) for n, colour in zip(numbers, mesh.colours, strict=True)}
+    (made,) = finish(tile_steps(batched, None, {str(number): number for number in wanted}))
+    corners = made.vertices[made.triangles]
+    looks = made.looks[corners[..., LOOK].astype(int)]
+    assert (looks[..., OWNER] == corners[..., 2]).all()
+    assert (corners[..., PAINT] == 1).all()
+    for number, (colour, smooth) in wanted.items():
+        own = corners[:, 0, 2] == number
+        assert area(corners[own, :, :3]) == pytest.approx(404**2, rel=1e-5)
+        assert np.allclose(looks[own][..., COLOUR], colour)
+        assert (corners[own][..., NORMAL] == (0, 0, smooth)).all()
+
+
+def test_a_view_out_of_the_level_joins_the_rows_of_tiles_in_pairs():
+    line = np.linspace(-300, 300, 400)
+    points = np.stack([*np.meshgrid(line, line), np.zeros((400, 400))], axis=-1).reshape(-1, 3)
+    layout = draw_list(finish(tiling([part_of(points, terrain(400).triangles)])), {})
+    east = Matrix.LocRotScale((0, 0, 2), Vector((1, 0, 0)).to_track_quat("-Z", "Y"), None)
+    runs = layout.runs(Frustum(east.inverted(), LENS), None, (0, 0, 2))
+    assert len(runs) <= 5  # of nine rows
+    assert sum(run.triangles for run in runs) < 0.45 * 2 * 399**2

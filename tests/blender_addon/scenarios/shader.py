@@ -226,6 +226,23 @@ def coarse_ground(vr):
     return counts
 
 
+def skies_match(vr):
+    """Of 255: the sky behind the shader's picture, against the dome behind Blender's."""
+    c.bare_ground(0.01)
+    yield from vr.frames(1)
+    display, dome = _display(vr), c.module(vr, "display.overlay.backdrop").draw_sky
+    to_srgb, worst = c.module(vr, "core.colour").to_srgb, 0
+    for gaze, roll, scale in (((0, 1, 0), 0, 1), ((1, -2, 3), 0.5, 30), ((-1, 0, -1), -2, 0.01)):
+        view, lens = _camera((0, 0, -50), gaze)
+        view = Matrix.Rotation(roll, 4, "Z") @ Matrix.Scale(scale, 4) @ view
+        lens[0][2], lens[1][2] = 0.2, -0.1  # a headset's eye looks past the middle of its picture
+        ours = _render(lambda: display.draw(sky=True), view, lens)
+        assert ours[..., 3].min() == 1
+        gaps = to_srgb(ours[..., :3]) - _render(dome, view, lens)[..., :3]
+        worst = max(worst, 255 * np.abs(gaps).max())
+    return worst
+
+
 def _dress():
     """Smooth, mirrored, textured, painted and metal things on a ground."""
     c.bare_ground(60)
@@ -312,7 +329,7 @@ def a_forest(vr):
 def everything(vr):
     """One Blender for all, since starting it takes longer than any of them."""
     figures = {}
-    for check in (agrees_with_the_bend, coarse_ground, looks_like_solid, a_forest):
+    for check in (agrees_with_the_bend, coarse_ground, looks_like_solid, a_forest, skies_match):
         bpy.ops.wm.read_homefile()
         yield from vr.frames(2)
         figures[check.__name__] = yield from check(vr)

@@ -234,3 +234,23 @@ def test_a_recording_under_a_turning_sky_replays(scene, tmp_path):
     Recorder(play(scene, [2, 7]), path := tmp_path / "a.jsonl").close()
     assert list(replay(path, snapshot(scene))) == []
     assert view.world.shapes_digest == snapshot(scene).shapes_digest
+
+
+@pytest.mark.parametrize("bystanders", [0, 60], ids=["read together", "read one by one"])
+def test_movers_are_followed_while_other_objects_come_go_and_change_places(scene, bystanders):
+    for _ in range(bystanders):
+        empty(scene, "Bystander")
+    for i in range(3):
+        keyed(box(scene, f"Car {i}", (-15, 6 * i + 5, 0)), "location", (5 * i, 6 * i + 5, i))
+    spare = bpy.data.objects.new("A spare", None)  # in no scene, so no edit tells of it
+    start(scene)
+    changes = (
+        lambda: setattr(spare, "name", "Z spare"),
+        lambda: bpy.data.objects.new("Another", None),
+        lambda: (bpy.data.objects.remove(spare), bpy.data.objects.new("Before", None)),
+        lambda: bpy.data.objects.remove(bpy.data.objects["Car 0"]),
+    )
+    for frame, change in zip((3, 5, 7, 9), changes, strict=True):
+        change()
+        play(scene, [frame])
+        assert_as_blender_has_it(scene)
