@@ -318,8 +318,8 @@ class SceneView:
     def _go_on_loading(self, seconds: float) -> bool:
         """Returns whether there is a new picture."""
         assert self._loader is not None
-        crowded = self._immersive and self.display is None and self._look()[0].stand_in
-        if crowded and not self._switch.on:
+        in_view = self._immersive and self.display is None and not self._switch.on
+        if in_view and self._look()[0].stand_in:
             # Blender would draw the scene between all the steps, unseen and slowly.
             self._switch.provide(StandInScene)
             self._switch.turn(on=True)

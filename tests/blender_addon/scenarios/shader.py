@@ -20,8 +20,7 @@ void main() {
   result = vec4(bent(point - scene.anchor.xyz, texel.w > 0.5).point, 1.0);
 }
 """
-# It adds a 0 from draw_state, since Blender refuses a value for a uniform that nothing reads.
-READ_BACK = "void main() { result = vec4(%s, 1.0 + draw_state[3].w); }"
+READ_BACK = "void main() { result = vec4(%s, 1.0); }"
 
 
 def _display(vr, shading=None, smooth=True):
