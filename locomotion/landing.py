@@ -193,14 +193,13 @@ def face_refusal(hit: Hit, slope_limit: float) -> str | None:
 
 def _obstacle(world: Scenery, ground: Hit) -> Hit | None:
     """What reaches deepest into a body standing there."""
-    feet, deepest = ground.location, None
+    (x, y, z), up, deepest = ground.location, ground.normal[2], None
     for height in SPHERE_HEIGHTS:
         # On a steep slope the spheres shrink, so that they do not touch the slope itself.
-        radius = min(BODY_RADIUS, 0.9 * height * ground.normal[2])
-        contact = world.nearest(_moved(feet, UP, height), radius)
+        contact = world.nearest((x, y, z + height), min(BODY_RADIUS, 0.9 * height * up))
         if contact and (deepest is None or contact.distance < deepest.distance):
             deepest = contact
-    return deepest or world.cast(_moved(feet, UP, STEP_HEIGHT), UP, BODY_HEIGHT - STEP_HEIGHT)
+    return deepest or world.cast((x, y, z + STEP_HEIGHT), UP, BODY_HEIGHT - STEP_HEIGHT)
 
 
 def _step_away(world: Scenery, ground: Hit, obstacle: Hit, slope_limit: float) -> Hit | None:

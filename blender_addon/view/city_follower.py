@@ -45,6 +45,8 @@ class CityFollower:
 
     def work(self) -> None:
         """Go on for a moment."""
+        if not self.busy:
+            return
         ready = [place for place, when in self._due.items() if when <= time.monotonic()]
         if self._job is None and ready:
             self._begin(ready[0])

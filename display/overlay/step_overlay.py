@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import cache
 from pathlib import Path
@@ -43,6 +42,8 @@ DEPTH_BIAS = Matrix.Scale(0.96, 4).freeze()
 # An upright sign needs more, or a wall beside the spot would swallow half of it.
 SIGN_BIAS = Matrix.Scale(0.62, 4).freeze()
 
+PANELS = Board, Picture, FormPanel
+
 PlacedLine = tuple[gpu.types.GPUBatch, Matrix, Line]
 
 
@@ -63,7 +64,7 @@ class Overlay:
         self.notice = ""  # a line of text in front of the face
         self.say: Callable[[str], str] = str  # puts notices and labels into the user's language
         self._step: Step | None = None
-        self._shapes: defaultdict[type, list[Any]] = defaultdict(list)
+        self._shapes: dict[type, list[Any]] = {}
         self._meshes: WeakKeyDictionary[Mesh, gpu.types.GPUBatch] = WeakKeyDictionary()
         self._pictures: dict[Path, LoadedPicture] = {}  # those of this frame
         self._unit = 1.0
@@ -74,10 +75,11 @@ class Overlay:
         self, step: Step, more: Sequence[Shape | ButtonLabels], unit: float, *, sky: bool
     ) -> None:
         self._step, self._unit, self._sky, self._placed = step, unit, sky, None
-        self._shapes = defaultdict(list)
+        self._shapes = {}
         for shape in (*more, *step.shapes):
-            self._shapes[Model if isinstance(shape, Model) else type(shape)].append(shape)
-        paths = {picture.path for picture in self._shapes[Picture]}
+            kind = Model if isinstance(shape, Model) else type(shape)
+            self._shapes.setdefault(kind, []).append(shape)
+        paths = {picture.path for picture in self._shapes.get(Picture, ())}
         self._pictures = {path: self._pictures.get(path) or LoadedPicture(path) for path in paths}
 
     def draw(self, display: Display | None) -> None:
@@ -120,7 +122,7 @@ class Overlay:
         if display is None:
             return
         display.draw(sky=self._sky)
-        for small in self._shapes[SmallScene]:
+        for small in self._shapes.get(SmallScene, ()):
             if not display.draw_small(small):
                 draw_notice(self.say(NEEDS_SHADER), -4)
 
@@ -130,39 +132,43 @@ class Overlay:
         painted, solid, lines, markers, _ = self._placed
         gpu.state.depth_test_set("LESS_EQUAL")
         painted.draw(biased)
-        for board in self._shapes[Board]:
-            gpu.matrix.load_matrix(view)
-            draw_board(board)  # before the hands, which come in front of it
-        for picture in self._shapes[Picture]:
-            gpu.matrix.load_matrix(view)
-            self._pictures[picture.path].draw(picture)
-        for panel in self._shapes[FormPanel]:
-            gpu.matrix.load_matrix(view)
-            draw_form_panel(panel)
-        gpu.state.depth_test_set("LESS_EQUAL")
+        if not self._shapes.keys().isdisjoint(PANELS):
+            self._draw_panels(view)  # before the hands, which come in front of them
         gpu.state.depth_mask_set(True)
         solid.draw(view)
         gpu.state.depth_mask_set(False)
-        if self._shapes[FormPanel] or not hidden_lines:  # a ray reaches a form through any wall
+        if FormPanel in self._shapes or not hidden_lines:  # a ray reaches a form through any wall
             gpu.state.depth_test_set("NONE")
         _draw_lines(lines, biased)
         for lying, sign in markers:
             lying.draw(biased)
             sign.draw(SIGN_BIAS @ view)
-        for labels in self._shapes[ButtonLabels]:
+        for labels in self._shapes.get(ButtonLabels, ()):
             gpu.matrix.load_matrix(view)
             draw_button_labels(labels, self.say)
 
+    def _draw_panels(self, view: Matrix) -> None:
+        for board in self._shapes.get(Board, ()):
+            gpu.matrix.load_matrix(view)
+            draw_board(board)
+        for picture in self._shapes.get(Picture, ()):
+            gpu.matrix.load_matrix(view)
+            self._pictures[picture.path].draw(picture)
+        for panel in self._shapes.get(FormPanel, ()):
+            gpu.matrix.load_matrix(view)
+            draw_form_panel(panel)
+        gpu.state.depth_test_set("LESS_EQUAL")
+
     def _place(self, eye: Matrix) -> PlacedShapes:
         painted, solid = Sketch(), Sketch()
-        for model in self._shapes[Model]:
+        for model in self._shapes.get(Model, ()):
             if (batch := self._meshes.get(model.mesh)) is None:
                 batch = self._meshes[model.mesh] = primitives.mesh_batch(model.mesh)
             matrix = Matrix.LocRotScale(*model.pose, (model.pose.scale * model.scale,) * 3)
             (painted if model.painted else solid).batches.append((matrix, batch))
-        lines = [(*_placed(line.points), line) for line in self._shapes[Line]]
-        markers = [marker_sketches(marker, eye) for marker in self._shapes[Marker]]
-        safety_lines = [(*_placed(line.points), line) for line in self._shapes[SafetyLine]]
+        lines = [(*_placed(line.points), line) for line in self._shapes.get(Line, ())]
+        markers = [marker_sketches(marker, eye) for marker in self._shapes.get(Marker, ())]
+        safety_lines = [(*_placed(line.points), line) for line in self._shapes.get(SafetyLine, ())]
         return PlacedShapes(painted, solid, lines, markers, safety_lines)
 
 

@@ -44,7 +44,7 @@ class AlsoWalk:
     def walked(self, user: User, frame: Frame, settings: Settings, world: World) -> Pose:
         """The rig after a frame."""
         if self._stroll is None:
-            if not _push(frame, settings).length:
+            if not (settings[ALSO_WALK] and stick_push(frame).length):
                 return user.rig
             self._stroll = Stroll()
         elif self._rig and self._rig is not user.rig:  # the user was turned or carried

@@ -40,7 +40,7 @@ class Anchors:
         self, world: World, feet: Triple, settings: Settings, reach: float, scale: float = 1
     ) -> None:
         self._world, self._settings, self._scale = world, settings, scale
-        x, y, z = feet
+        x, y, z = feet[:]  # a Vector is slow to iterate
         self._feet, self._reach = (x, y, z), reach
 
     def toward(self, goal: Triple) -> list[Point]:
@@ -57,7 +57,7 @@ class Anchors:
 
     def near(self, spot: Point, least: float = 0) -> tuple[TeleportAnchor, Landing] | None:
         """The anchor that draws a spot, and its landing. Each has a radius of `least` or more."""
-        found, nearest, waist = None, math.inf, UP * WAIST * self._scale
+        found, nearest = None, math.inf
         for anchor in self._world.anchors:
             distance = self._distance(anchor)
             radius = max(least, self._settings[ANCHOR_RADIUS], WIDENING * distance)
@@ -67,6 +67,7 @@ class Anchors:
             if landing is None or landing.refusal:
                 continue
             gap, own = math.dist(spot, landing.point), math.dist(self._feet, landing.point)
+            waist = UP * WAIST * self._scale
             ends = Vector(spot) + waist, Vector(landing.point) + waist
             draws = gap <= min(radius, nearest) and own > STANDING_ON * self._scale
             if draws and not through_wall(self._world, *ends):

@@ -40,7 +40,9 @@ class Anchor(NamedTuple):
 
 def anchor_at(world: World, spot: Triple, up: float = ON_IT, down: float = ON_IT) -> Anchor | None:
     """The moving floor from `up` metres over a spot to `down` under it, unless a still one is."""
-    moving, (x, y, z) = world.moving, spot
+    if not (moving := world.moving).rows:
+        return None
+    x, y, z = spot[:]  # a Vector is slow to iterate
     ray = (x, y, z + up), (0.0, 0.0, -1.0)
     hit, row = moving.cast_with_row(*ray, up + down)
     if hit is None or (hit.distance > FLUSH and world.still.cast(*ray, hit.distance - FLUSH)):

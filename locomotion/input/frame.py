@@ -100,7 +100,8 @@ class Presses:
             (0, 0) if Input.STICK in swallowed else hand.stick,
             held,
             hand.tracked,
-            pressed=pressed,
-            grip_pose=hand.grip_pose,
-            frozen=hand.frozen,
+            False,  # whether a gamepad stands in is no matter to a technique
+            pressed,
+            hand.grip_pose,
+            hand.frozen,
         )

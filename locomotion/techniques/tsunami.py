@@ -260,7 +260,7 @@ class Tsunami(Teleport):
         if not self.amount:
             self.heading = user.head.heading
         step = super().step(user, frame, settings, world)
-        if any(isinstance(event, Jumped) for event in step.events):
+        if step.events and any(isinstance(event, Jumped) for event in step.events):
             # This frame still shows the bowl from the old place, and the next shows the new flat.
             self._flatten()
         return step
