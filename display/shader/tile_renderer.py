@@ -292,7 +292,7 @@ class TileRenderer:
             if frustum.covers(view, projection):
                 return calls
         layout = self._flat if self._bend is None else self._bent
-        frustum = Frustum(view, projection)
+        frustum = Frustum.after((earlier for earlier, _ in self._recent), view, projection)
         runs = layout.runs(frustum, self._bend, view.inverted_safe().translation[:])
         calls = DrawCalls(runs, self._uploaded, self._lists or {})
         self._recent.appendleft((frustum, calls))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,7 @@ from ...locomotion.bend.form import Footprints
 from ...locomotion.pose import Matrix
 
 WIDER, FARTHER_OUT = 1.07, 0.3  # about 2 degrees on each side of a headset's view, and metres
+LEAD = 0.6  # of the way that an eye has come: how far ahead of it the next frustum is placed
 # Rows of the view-projection matrix that sum to its left, right, bottom and top planes.
 SIDES = Matrix([(1, 0, 0, WIDER), (-1, 0, 0, WIDER), (0, 1, 0, WIDER), (0, -1, 0, WIDER)])
 
@@ -20,9 +22,19 @@ class Frustum:
     """A little more than an eye sees, so that what is found in it serves for several frames."""
 
     def __init__(self, view: Matrix, projection: Matrix) -> None:
+        self.view, self.projection = view, projection
         self.planes = SIDES @ projection @ view
         for plane in self.planes[:]:
             plane.w += FARTHER_OUT * plane.xyz.length
+
+    @classmethod
+    def after(cls, earlier: Iterable[Frustum], view: Matrix, projection: Matrix) -> Frustum:
+        """For an eye that has left the earlier ones, newest first. It will likely turn on."""
+        if last := next((each for each in earlier if each.projection == projection), None):
+            ahead = cls(view + (view - last.view) * LEAD, projection)
+            if ahead.covers(view, projection):
+                return ahead
+        return cls(view, projection)
 
     def covers(self, view: Matrix, projection: Matrix) -> bool:
         """In clip space a view is a cube, whose corners must lie inside every plane."""

@@ -56,12 +56,14 @@ class _Spot:
         self._first: Pose | None = None
         self._last = Pose.upright()
         self._turning_for = self._turned = 0.0
+        self._in_place = False
 
     def turns_in_place(self, pose: Pose, elapsed: float, tolerance: float) -> bool:
         if self._first is None or (pose.position - self._first.position).length > tolerance:
-            self._first, self._turning_for, self._turned = pose, 0, 0
-        elif pose.angle_to(self._last) > LEAST_TURN:
+            self._first, self._turning_for, self._turned, self._in_place = pose, 0, 0, False
+        elif not self._in_place and pose.angle_to(self._last) > LEAST_TURN:
             self._turning_for += elapsed
             self._turned = max(self._turned, pose.angle_to(self._first))
+            self._in_place = self._turning_for >= FROZEN_AFTER and self._turned > FROZEN_TURN
         self._last = pose
-        return self._turning_for >= FROZEN_AFTER and self._turned > FROZEN_TURN
+        return self._in_place

@@ -70,7 +70,8 @@ class ShownControllers:
         """
         hands = _tracked(frame)
         shapes: list[Model | ButtonLabels] = [_model(*each, navigation) for each in hands]
-        side = self._looked_at(frame.head, hands)
+        aims = any(hand.trigger > PRESS for _, hand in hands)
+        side = None if aims else self._looked_at(frame.head, hands)
         if side is not None and _is_reading(navigation @ frame.head, shown):
             side = None
         self._seconds = self._seconds + frame.elapsed if side is self._side else 0
@@ -87,11 +88,9 @@ class ShownControllers:
         return shapes
 
     def _looked_at(self, head: Pose, hands: list[tuple[Side, Hand]]) -> Side | None:
-        """One that aims, or that is seen from behind along its beam, is not being read."""
+        """One that is seen from behind, along its beam, is not being read."""
         gaze, found, best = head.direction, None, -1.0
         for side, hand in hands:
-            if hand.trigger > PRESS:
-                return None
             way = (hand.pose.position - head.position).normalized()
             cosine, least = gaze.dot(way), max(best, STAYS if side is self._side else COMES)
             if cosine > least and way.dot(hand.pose.rotation @ FACE_UP) < -FACES:

@@ -166,6 +166,31 @@ def test_a_sight_covers_only_views_that_lie_within_it(lens, far_out):
     assert 20 < covered < 280
 
 
+@pytest.mark.parametrize("far_out", [0, 20_000])
+def test_each_eye_is_always_covered_and_a_steady_turn_needs_few_cullings(far_out):
+    """The eyes have lenses of their own, as in a headset. The head turns, then shakes."""
+    lenses, made, rng = (LENS.copy(), LENS.copy()), [], np.random.default_rng(0)
+    lenses[0][0][2], lenses[1][0][2] = -0.2, 0.2
+    head = Matrix.LocRotScale((far_out, 0, 2), Vector((0, 1, 0)).to_track_quat("-Z", "Y"), None)
+
+    def cullings(turns, make):
+        made.clear()
+        for turn in turns:
+            view = (head @ Matrix.Rotation(turn, 4, "Y")).inverted()
+            for lens in lenses:
+                if not any(each.covers(view, lens) for each in made[:4]):
+                    made.insert(0, make(view, lens))
+                    assert made[0].covers(view, lens)
+        return len(made)
+
+    def ahead(view, lens):
+        return Frustum.after(made[:4], view, lens)
+
+    steady = np.arange(0, 3, 0.005)
+    assert cullings(steady, ahead) <= (1 if far_out else 0.7) * cullings(steady, Frustum)
+    assert cullings(rng.normal(0, 0.003, 500) + np.minimum(steady[:500], 0.5), ahead) < 40
+
+
 @pytest.mark.parametrize("seed", range(24))
 def test_culling_keeps_every_tile_with_a_point_in_view(seed):
     rng, bend = np.random.default_rng(seed), seeded_bend(seed) if seed < 22 else None
