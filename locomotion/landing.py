@@ -13,6 +13,8 @@ from .terrain import body
 
 STEP_HEIGHT, BODY_RADIUS, BODY_HEIGHT = body.STEP_HEIGHT, body.BODY_RADIUS, body.BODY_HEIGHT
 SPHERE_HEIGHTS = (0.6, 0.9, 1.2, 1.5)  # the lowest sphere just clears a step
+HULL_HEIGHT = (SPHERE_HEIGHTS[0] + SPHERE_HEIGHTS[-1]) / 2  # of a ball round all the spheres
+HULL_RADIUS = SPHERE_HEIGHTS[-1] - HULL_HEIGHT + BODY_RADIUS + 0.01
 LONGEST_NUDGE = 0.5
 SEARCH_RADII = (0, 1, 2, 4, 8, 16, 32, 64)  # around a flyer, for a spot to land on
 CLEARANCE = 0.01  # kept from a face when casting away from it
@@ -194,7 +196,8 @@ def face_refusal(hit: Hit, slope_limit: float) -> str | None:
 def _obstacle(world: Scenery, ground: Hit) -> Hit | None:
     """What reaches deepest into a body standing there."""
     (x, y, z), up, deepest = ground.location, ground.normal[2], None
-    for height in SPHERE_HEIGHTS:
+    in_the_open = world.nearest((x, y, z + HULL_HEIGHT), HULL_RADIUS) is None
+    for height in () if in_the_open else SPHERE_HEIGHTS:
         # On a steep slope the spheres shrink, so that they do not touch the slope itself.
         contact = world.nearest((x, y, z + height), min(BODY_RADIUS, 0.9 * height * up))
         if contact and (deepest is None or contact.distance < deepest.distance):

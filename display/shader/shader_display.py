@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
-from functools import partial
 
 from ...core.arrays import Floats, Point, Triple
 from ...core.progress import Progress, between, finish
@@ -94,18 +93,20 @@ class ShaderDisplay(Display):
         self._unless_failed(self.renderer.upload)
 
     def draw(self, *, sky: bool = False) -> None:
-        renderer = self.renderer
-        self._unless_failed(partial(renderer.draw, sky=sky) if self.draws else renderer.upload)
+        if self.draws:
+            self._unless_failed(self.renderer.draw, sky)
+        else:
+            self.upload()
 
     def draw_small(self, small: SmallScene) -> bool:
-        self._unless_failed(lambda: self.renderer.draw_small(small))
+        self._unless_failed(self.renderer.draw_small, small)
         return not self.failure
 
-    def _unless_failed(self, draw: Callable[[], None]) -> None:
+    def _unless_failed(self, draw: Callable[..., None], *arguments: object) -> None:
         """A program that does not compile rules this display out, until Blender is restarted."""
         try:
             if not self.failure:
-                draw()
+                draw(*arguments)
         except CompileError as error:
             ShaderDisplay.failure = str(error)
 

@@ -191,7 +191,7 @@ class TileRenderer:
         if self._backdrop:
             self._backdrop.upload()
 
-    def draw(self, *, sky: bool = False) -> None:
+    def draw(self, sky: bool = False) -> None:
         """Into the current view, whose matrices take metres."""
         self.upload()
         view, projection = gpu.matrix.get_model_view_matrix(), gpu.matrix.get_projection_matrix()

@@ -69,8 +69,11 @@ class ShownControllers:
         Labels would cover a board or a miniature among what is `shown`, so those come first.
         """
         hands = _tracked(frame)
-        shapes: list[Model | ButtonLabels] = [_model(*each, navigation) for each in hands]
-        aims = any(hand.trigger > PRESS for _, hand in hands)
+        shapes: list[Model | ButtonLabels] = []
+        aims = False
+        for its_side, controller in hands:
+            shapes.append(_model(its_side, controller, navigation))
+            aims |= controller.trigger > PRESS
         side = None if aims else self._looked_at(frame.head, hands)
         if side is not None and _is_reading(navigation @ frame.head, shown):
             side = None

@@ -312,9 +312,11 @@ def _shown_normal(bend: Bend, landing: Landing, shown: Point) -> Vector:
     normal = Vector(landing.normal)
     side = normal.orthogonal().normalized() * NORMAL_STEP
     (x, y, z), (sx, sy, sz) = landing.point, shown
-    ends = [bend.shown((x + dx, y + dy, z + dz)) for dx, dy, dz in (side[:], normal.cross(side)[:])]
-    a, b = [Vector((ex - sx, ey - sy, ez - sz)) / NORMAL_STEP for ex, ey, ez in ends]
-    return a.cross(b).normalized()
+    steps = []
+    for dx, dy, dz in (side[:], normal.cross(side)[:]):
+        ex, ey, ez = bend.shown((x + dx, y + dy, z + dz))
+        steps.append((ex - sx, ey - sy, ez - sz))
+    return Vector(steps[0]).cross(steps[1]).normalized()
 
 
 def _eased(left: float, share: float, power: int) -> float:
