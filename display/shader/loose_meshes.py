@@ -55,6 +55,7 @@ class LooseGroup:
     ) -> None:
         self.tiled_meshes, self.rows, self.moves = tiled_meshes, ObjectRows(numbers), moves
         self.uploaded = False
+        self.opaque = self.glass = DrawCalls((), (), {})
 
     def upload(self) -> None:
         """Call it while drawing."""

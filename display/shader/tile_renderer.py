@@ -192,7 +192,7 @@ class TileRenderer:
             self._backdrop.upload()
 
     def draw(self, sky: bool = False) -> None:
-        """Into the current view, whose matrices take metres."""
+        """Into the current view, whose matrices take metres, and perhaps with the sky behind."""
         self.upload()
         view, projection = gpu.matrix.get_model_view_matrix(), gpu.matrix.get_projection_matrix()
         if self._sun and not (self._shadows and self._shadows.serves(self._anchor)):

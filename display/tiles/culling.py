@@ -42,7 +42,7 @@ class Frustum:
         planes = self.planes @ view.inverted_safe() @ projection.inverted_safe()
         for plane in planes[:]:  # slices are quicker than iterating
             x, y, z, w = plane[:]
-            if abs(x) + abs(y) + abs(z) > w:
+            if not abs(x) + abs(y) + abs(z) <= w:  # so also if any is no number
                 return False
         return True
 

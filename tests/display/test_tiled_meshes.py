@@ -191,6 +191,12 @@ def test_each_eye_is_always_covered_and_a_steady_turn_needs_few_cullings(far_out
     assert cullings(rng.normal(0, 0.003, 500) + np.minimum(steady[:500], 0.5), ahead) < 40
 
 
+def test_one_view_that_is_no_number_spoils_no_later_culling():
+    spoilt = Frustum(Matrix.Translation((math.nan, 0, 0)), LENS)
+    assert not spoilt.covers(Matrix(), LENS)
+    assert Frustum.after([spoilt], Matrix(), LENS).planes == Frustum(Matrix(), LENS).planes
+
+
 @pytest.mark.parametrize("seed", range(24))
 def test_culling_keeps_every_tile_with_a_point_in_view(seed):
     rng, bend = np.random.default_rng(seed), seeded_bend(seed) if seed < 22 else None
