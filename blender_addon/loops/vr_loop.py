@@ -80,6 +80,7 @@ class VrLoop(ResumingLoop):
             self.host.stop()
             return
         self._view.insist()
+        self._view.light_by_day()  # before the load looks at the shading
         self.load()
         # Other timers tick too, and a second step in one frame would mix old and new poses.
         if self._drawn:
@@ -118,7 +119,6 @@ class VrLoop(ResumingLoop):
             return
         frame = self._controllers.read(context, unit, elapsed, gamepad=self._gamepad)
         step = self.advance(player, frame, scene, sky=wants_sky(session_settings().shading))
-        self._view.light_by_day()
         self._view.hide_scene(self.scene_view.draws)
         display = self.scene_view.display
         self._view.stop_smoothing(display is None or display.mode.flat_too)

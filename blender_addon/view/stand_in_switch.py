@@ -19,6 +19,7 @@ class StandInSwitch:
         self._on_before_save = False
         self._copying = False
         self._frame = 0  # the stand-in's, when last seen
+        self._timing: object = None  # of the user's scene, when the stand-in took it
 
     def provide(self, kind: type[StandInScene] | None) -> StandInScene | None:
         """Have a stand-in of this class with the scene's present settings, or have none."""
@@ -29,7 +30,7 @@ class StandInSwitch:
         if self.stand_in is not None:
             self.stand_in.refresh(scene)
             self.share_settings(scene)
-            self._frame = self.stand_in.scene.frame_current
+            self._frame, self._timing = self.stand_in.scene.frame_current, _timing(scene)
         return self.stand_in
 
     def turn(self, *, on: bool) -> None:
@@ -51,6 +52,8 @@ class StandInSwitch:
             if self._frame != self.stand_in.scene.frame_current:  # it plays in the window
                 self._frame = self.stand_in.scene.frame_current
                 self._source.scene.frame_set(self._frame)
+            if self._timing != _timing(self._source.scene):
+                self.provide(type(self.stand_in))
             # Blender evaluates only the scenes in a window, and so would not tell of edits.
             self._source.layer.depsgraph.update()
 
@@ -84,6 +87,10 @@ class StandInSwitch:
         if self.stand_in is not None:
             self.stand_in.remove()
         self.stand_in = None
+
+
+def _timing(scene: bpy.types.Scene) -> object:
+    return scene.frame_start, scene.frame_end, scene.render.fps, scene.render.fps_base
 
 
 def leave_stand_ins() -> None:

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import colorsys
 import zlib
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import bpy
@@ -25,11 +27,28 @@ class Colouring(NamedTuple):
     single: tuple[float, ...] = PLAIN[:3]
 
 
-def solid_batches(mesh: MeshArrays, colouring: Colouring) -> BatchedMesh:
-    """A mesh with its viewport colours."""
-    mode = colouring.mode
-    if mode == "VERTEX" and not mesh.vertex_colours:
-        mode = "MATERIAL" if bpy.app.version >= (5, 0) else "OBJECT"  # as Blender falls back
+def solid_batches(meshes: Iterable[MeshArrays], colouring: Colouring) -> list[BatchedMesh]:
+    """Meshes with their viewport colours. Copies of unlike opacity become meshes of their own."""
+    batched = []
+    for mesh in meshes:
+        mode = colouring.mode
+        if mode == "VERTEX" and not mesh.vertex_colours:
+            mode = "MATERIAL" if bpy.app.version >= (5, 0) else "OBJECT"  # as Blender falls back
+        parts = _by_opacity(mesh) if mode == "OBJECT" else [mesh]
+        batched += [_batched(part, mode, colouring) for part in parts]
+    return batched
+
+
+def _by_opacity(mesh: MeshArrays) -> Iterator[MeshArrays]:
+    opacities = np.floor(255 * mesh.colours[:, 3].clip(0, 1))  # the shader keeps a byte of each
+    for opacity in np.unique(opacities):
+        copies = np.flatnonzero(opacities == opacity)
+        names = tuple(mesh.names[copy] for copy in copies) if mesh.names else ()
+        matrices, colours = mesh.matrices[copies], mesh.colours[copies]
+        yield replace(mesh, matrices=matrices, colours=colours, names=names)
+
+
+def _batched(mesh: MeshArrays, mode: str, colouring: Colouring) -> BatchedMesh:
     by_material = mode in {"MATERIAL", "TEXTURE"}
     count = len(mesh.triangles)
     parts = slot_rows(mesh) if by_material else [(None, np.arange(count, dtype=np.int32))]
@@ -37,6 +56,8 @@ def solid_batches(mesh: MeshArrays, colouring: Colouring) -> BatchedMesh:
     for material, rows in parts:
         image = _image(material) if mode == "TEXTURE" and mesh.uvs else None
         *colour, opacity = material.diffuse_color if material else PLAIN
+        if mode == "OBJECT":
+            opacity = float(mesh.colours[0, 3])
         batch = MaterialBatch(
             rows,
             DrawState(image, cutoff=CUTOFF if image else 0, see_through=opacity < 1),

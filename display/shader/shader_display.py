@@ -127,7 +127,7 @@ class ShaderDisplay(Display):
         self, meshes: Sequence[MeshArrays], *, bake: bool, whole_scene: bool
     ) -> Progress[list[BatchedMesh]]:
         if self.shading.colouring.mode != BY_NODES:
-            return [solid_batches(mesh, self.shading.colouring) for mesh in meshes]
+            return solid_batches(meshes, self.shading.colouring)
         bakes = self._bakes if bake else None
         return (yield from node_batch_steps(meshes, self._unit, bakes, whole_scene=whole_scene))
 

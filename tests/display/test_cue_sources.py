@@ -65,7 +65,10 @@ def test_only_materials_of_ours_that_are_still_plain_have_detail(scene):
     def details():
         bpy.context.view_layer.update()
         (mesh,) = read_mesh_arrays(survey(scene))
-        ways = solid_batches(mesh, Colouring("TEXTURE")), *finish(node_batch_steps([mesh], 1, None))
+        ways = (
+            *solid_batches([mesh], Colouring("TEXTURE")),
+            *finish(node_batch_steps([mesh], 1, None)),
+        )
         return {batch.detail for batched in ways for batch in batched.batches}
 
     assert details() == {Detail.NONE}

@@ -70,7 +70,7 @@ def seeded_bend(seed):
 
 
 def tiling(meshes):
-    return tile_steps([solid_batches(mesh, Colouring()) for mesh in meshes])
+    return tile_steps(solid_batches(meshes, Colouring()))
 
 
 @pytest.fixture(scope="module")
@@ -282,9 +282,9 @@ def test_merged_copies_keep_their_own_colour_object_and_normals(seed):
             part_of(hills.positions * (0.2, 0.2, 0), hills.triangles, matrices),
             normals=up if smooth else None,
             names=tuple(map(str, numbers)),
-            colours=rng.random((copies, 4)),
+            colours=np.column_stack([rng.random((copies, 3)), np.ones(copies)]),
         )
-        batched.append(solid_batches(mesh, Colouring("OBJECT")))
+        batched += solid_batches([mesh], Colouring("OBJECT"))
         wanted |= {n: (colour[:3], smooth) for n, colour in zip(numbers, mesh.colours, strict=True)}
     (made,) = finish(tile_steps(batched, None, {str(number): number for number in wanted}))
     corners = made.vertices[made.triangles]

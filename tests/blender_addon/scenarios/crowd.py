@@ -33,6 +33,21 @@ def many_objects(vr):
     yield from c.release(vr)
     assert (c.feet(vr) - Vector((0, 100, 0))).length < 0.1
 
+    scene = first.users_scene[0]
+    scene.frame_end, scene.render.fps = 10, 50
+    yield from vr.frames(2)
+    assert (c.window().scene.frame_end, c.window().scene.render.fps) == (10, 50)
+
+    name, shown = first.name, vr.photo("crowd-before-undo").mean()
+    with vr.viewport():
+        bpy.ops.ed.undo_push(message="One")
+        bpy.ops.ed.undo_push(message="Two")
+        bpy.ops.ed.undo()
+    for _ in range(7):  # Blender copies the desk's light into the headset's shading
+        yield from vr.frames(1)
+        assert abs(vr.photo("crowd-after-undo").mean() - shown) < 0.02 * shown
+
+    first = bpy.data.objects[name]
     first.location.z += 50
     yield from c.refreshed(vr)
     assert c.loop(vr).scene_view.world.high[2] > 55

@@ -35,7 +35,7 @@ def _display(vr, shading=None, smooth=True):
         )
     else:
         solid_batches = c.module(vr, "display.materials.solid_batches").solid_batches
-        batched = [solid_batches(part, look.colouring) for part in parts]
+        batched = solid_batches(parts, look.colouring)
     tile_steps = c.module(vr, "display.tiles.tiled_meshes").tile_steps
     level, backdrops = (
         finish(tile_steps([one for one in batched if one.mesh.backdrop == behind]))

@@ -4,7 +4,7 @@ import bpy
 import pytest
 
 from support.live import bare_ground, box, keyed, pause, start, tick, under
-from tsunami.display.tiles.vertex_buffer import COLOUR, LOOK
+from tsunami.display.tiles.vertex_buffer import COLOUR, LOOK, POLISH
 
 pytestmark = pytest.mark.blender
 
@@ -104,3 +104,15 @@ def test_other_colours_take_a_load_and_another_light_does_not(scene, solid):
     assert pause().display is display
     solid.color_type = "OBJECT"
     assert pause().display is not display
+
+
+def test_colour_by_object_takes_each_copys_own_opacity(scene, solid):
+    solid.color_type = "OBJECT"
+    pane = box(scene, "Pane", (9, 0, 0))
+    scene.collection.objects.link(wall := pane.copy())
+    pane.color, wall.color, wall.location.y = (0, 1, 1, 0.4), (1, 0, 0, 1), 9
+    display = start(scene, solid).display
+    opaque, glass = sorted(display.renderer._tiled_meshes, key=lambda each: each.state.see_through)
+    assert (colours([opaque]), colours([glass])) == ({(1, 1, 1), (1, 0, 0)}, {(0, 1, 1)})
+    assert int(glass.looks[0, POLISH]) >> 16 == round(0.4 * 255)
+    assert display.draws  # since the sky would not show through Blender's picture of it
