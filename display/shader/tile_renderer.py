@@ -36,7 +36,7 @@ from .shadow_map import ShadowMap
 from .surroundings import WHOLE_GRID, Surroundings, programs
 from .uploaded import DrawCalls, Uploaded, pattern_batch, upload
 
-SPARE_TIME = 0.0006  # seconds of a frame for listing ahead
+SPARE_TIME = 0.0007  # seconds of a frame for listing ahead
 RIDING_SLACKS = 2  # how far a rider may get from the last list while the next is made
 BACKDROP_NEAR = 8  # times the near clip, for depth that tells far backdrops apart
 VIEWS = 4  # whose cullings are kept: two eyes, a window and a small scene
