@@ -62,8 +62,8 @@ class Pose(NamedTuple):
     def __matmul__(self, other: Pose | Vector) -> Vector:
         rotation = self.rotation
         if isinstance(other, Pose):
-            position = self.position + rotation @ other.position
-            return pose_of(position, rotation @ other.rotation, other.scale)
+            placed = self.position + rotation @ other.position, rotation @ other.rotation
+            return Pose(*placed) if type(other) is Pose else pose_of(*placed, other.scale)
         return self.position + rotation @ other
 
     def inverted(self) -> Pose:

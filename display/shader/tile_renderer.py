@@ -36,7 +36,7 @@ from .shadow_map import ShadowMap
 from .surroundings import WHOLE_GRID, Surroundings, programs
 from .uploaded import DrawCalls, Uploaded, pattern_batch, upload
 
-SPARE_TIME = 0.0007  # seconds of a frame for listing ahead
+SPARE_TIME = 0.0006  # seconds of a frame for listing ahead
 RIDING_SLACKS = 2  # how far a rider may get from the last list while the next is made
 BACKDROP_NEAR = 8  # times the near clip, for depth that tells far backdrops apart
 VIEWS = 4  # whose cullings are kept: two eyes, a window and a small scene
@@ -134,9 +134,13 @@ class TileRenderer:
             if patches := (yield from patch_steps(tiled, bend, textured=textured)):
                 patches_by_mesh[i] = patches
         yield 1
-        self._bent, self._lists = draw_list(self._tiled_meshes, patches_by_mesh), None
-        self._listed_for = bend
-        self._recent.clear()
+        layout = draw_list(self._tiled_meshes, patches_by_mesh)
+        yield 1
+        layout.tiles.bend(bend)  # so that the frame of the press need not measure their footprints
+        yield 1
+        self._bent, self._lists, self._listed_for = layout, None, bend
+        if self._bend is not None:
+            self._recent.clear()
 
     def show(self, bend: Bend | None) -> None:
         if bend is self._bend:

@@ -67,8 +67,7 @@ class Tiles:
     def runs(self, frustum: Frustum, bend: Bend | None) -> list[int]:
         """Start, end, start, end and so on. The first and the last tile must be inactive."""
         if bend is not None and bend is not self._bend and bend != self._bend:
-            self._grow(bend)
-            self._bend = bend
+            self.bend(bend)
         planes = np.array([plane[:] for plane in frustum.planes[:]])
         # Each plane is tested against the corner that lies farthest inside it.
         np.minimum(planes, 0, out=self._planes[:, :4])
@@ -77,7 +76,7 @@ class Tiles:
         seen = np.minimum.reduce(self._planes.dot(self._boxes if bend else self._flat)) >= 0
         return [edge + 1 for edge in (seen[1:] != seen[:-1]).nonzero()[0].tolist()]
 
-    def _grow(self, bend: Bend) -> None:
+    def bend(self, bend: Bend) -> None:
         """Make each box hold its tile as this bend shows it."""
         low, high = self._flat[:3], self._flat[4:7]
         if self._footprints is None or bend.site != self._site:
@@ -85,4 +84,4 @@ class Tiles:
         before, after, bottom, top = bend.form.bounds(self._footprints)
         np.subtract(low[:2], before, out=self._boxes[:2])
         np.add(high[:2], after, out=self._boxes[4:6])
-        self._boxes[2], self._boxes[6] = bottom, top
+        self._boxes[2], self._boxes[6], self._bend = bottom, top, bend
