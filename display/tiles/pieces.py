@@ -51,7 +51,7 @@ class Piece:
             tables[..., NORMAL] = turned_normals(varying["normal"], self._matrices)
 
 
-class Sheet(NamedTuple):
+class Slab(NamedTuple):
     """Some pieces as one mesh, whose long edges are cut."""
 
     vertices: Singles  # a table of them
@@ -59,12 +59,12 @@ class Sheet(NamedTuple):
     longest: Singles  # each triangle's longest edge
 
 
-def sheet_steps(
+def slab_steps(
     pieces: list[Piece], size: int, edge: float, landmarks: Landmarks | None
-) -> Progress[list[Sheet]]:
-    """Use the pieces up, about `size` triangles a sheet. Their looks are numbered in turn."""
+) -> Progress[list[Slab]]:
+    """Use the pieces up, about `size` triangles a slab. Their looks are numbered in turn."""
     width, total = max(piece.buffer.width for piece in pieces), len(pieces)
-    sheets, first_look = [], 0
+    slabs, first_look = [], 0
     while pieces:
         sizes = enumerate(accumulate(piece.size for piece in pieces), 1)
         count = next((count for count, so_far in sizes if so_far >= size), len(pieces))
@@ -78,8 +78,8 @@ def sheet_steps(
         halved.extend(vertices)
         if landmarks:
             vertices = _with_landmarks(vertices, halved.triangles, landmarks)
-        sheets.append(Sheet(vertices, halved.triangles, halved.longest))
-    return sheets
+        slabs.append(Slab(vertices, halved.triangles, halved.longest))
+    return slabs
 
 
 def _with_landmarks(vertices: Singles, triangles: Indices, landmarks: Landmarks) -> Singles:

@@ -19,7 +19,7 @@ from ...locomotion.terrain.landmarks import Landmarks
 from ...scenes.meshing.halving import corner_values, halving_steps
 from ...scenes.reading.mesh_arrays import MeshArrays
 from ..materials.batches import BatchedMesh, DrawState
-from .pieces import Piece, Sheet, sheet_steps
+from .pieces import Piece, Slab, slab_steps
 from .vertex_buffer import POSITION, VertexBuffer, vertex_buffers
 
 MOST_TRIANGLES = 1_000_000  # triangles; with them, a vertex's number fits in a float
@@ -105,21 +105,21 @@ def _merged(
 ) -> Progress[TiledMesh]:
     """It empties the list. Fresh memory is slow, so only the result is made in one piece."""
     looks = np.concatenate([piece.looks for piece in pieces])
-    sheets = yield from between(0, 0.6, sheet_steps(pieces, SLICE, edge, landmarks))
-    count = sum(len(sheet.triangles) for sheet in sheets)
+    slabs = yield from between(0, 0.6, slab_steps(pieces, SLICE, edge, landmarks))
+    count = sum(len(slab.triangles) for slab in slabs)
     stride = 1 + count // SAMPLE
-    sample = np.vstack([sheet.vertices[sheet.triangles[::stride, 0], :2] for sheet in sheets])
+    sample = np.vstack([slab.vertices[slab.triangles[::stride, 0], :2] for slab in slabs])
     cells = _Cells(sample.T, count)
-    table = _empty_table(sum(len(sheet.vertices) for sheet in sheets), sheets[0].vertices.shape[1])
+    table = _empty_table(sum(len(slab.vertices) for slab in slabs), slabs[0].vertices.shape[1])
     shares: dict[int, list[_Share]] = defaultdict(list)
-    first, total = 0, len(sheets)
-    while sheets:
-        sheet = sheets.pop(0)
-        table[first : first + len(sheet.vertices)] = sheet.vertices
-        for key, share in _shares(sheet, cells, first):
+    first, total = 0, len(slabs)
+    while slabs:
+        slab = slabs.pop(0)
+        table[first : first + len(slab.vertices)] = slab.vertices
+        for key, share in _shares(slab, cells, first):
             shares[key].append(share)
-        first += len(sheet.vertices)
-        yield 1 - 0.4 * len(sheets) / total
+        first += len(slab.vertices)
+        yield 1 - 0.4 * len(slabs) / total
     in_order = [share for key in sorted(shares) for share in shares[key]]
     firsts = np.cumsum([0, *(len(shares[key]) for key in sorted(shares))])
     parts, lows, highs, longest = zip(*in_order, strict=True)
@@ -131,7 +131,7 @@ def _merged(
 
 
 class _Share(NamedTuple):
-    """What one sheet has of one tile."""
+    """What one slab has of one tile."""
 
     triangles: Indices
     low: Singles
@@ -139,17 +139,17 @@ class _Share(NamedTuple):
     longest: float
 
 
-def _shares(sheet: Sheet, cells: _Cells, first_vertex: int) -> Iterator[tuple[int, _Share]]:
-    """Each with its tile's key. Their triangles count the sheet's vertices from `first_vertex`."""
-    points = np.ascontiguousarray(sheet.vertices[:, POSITION].T)
-    keys = cells.of(points).take(sheet.triangles[:, 0])
+def _shares(slab: Slab, cells: _Cells, first_vertex: int) -> Iterator[tuple[int, _Share]]:
+    """Each with its tile's key. Their triangles count the slab's vertices from `first_vertex`."""
+    points = np.ascontiguousarray(slab.vertices[:, POSITION].T)
+    keys = cells.of(points).take(slab.triangles[:, 0])
     for size in SIZE_CLASSES:
-        keys += (sheet.longest >= size) * np.uint8(MOST_TILES_ACROSS**2)
+        keys += (slab.longest >= size) * np.uint8(MOST_TILES_ACROSS**2)
     order, starts = runs(keys)
-    triangles = sheet.triangles.take(order, axis=0)
+    triangles = slab.triangles.take(order, axis=0)
     corners = corner_values(points, triangles)
     low, high = boxes(corners.min(axis=1).T, corners.max(axis=1).T, starts)
-    longest = np.maximum.reduceat(sheet.longest.take(order), starts[:-1])
+    longest = np.maximum.reduceat(slab.longest.take(order), starts[:-1])
     parts = np.split(triangles + np.int32(first_vertex), starts[1:-1])
     tiles = keys[order[starts[:-1]]].tolist()
     return zip(tiles, map(_Share, parts, low, high, longest), strict=True)

@@ -270,7 +270,7 @@ def test_a_plain_mesh_takes_one_texel_for_each_vertex(tiled):
 
 @pytest.mark.parametrize("seed", range(3))
 def test_merged_copies_keep_their_own_colour_object_and_normals(seed):
-    """Plain and smooth meshes in one table, over several sheets. Each copy has its own height."""
+    """Plain and smooth meshes in one table, over several slabs. Each copy has its own height."""
     rng, batched, wanted = np.random.default_rng(seed), [], {}
     for smooth in rng.permutation([False, True] * 4):
         hills, copies = terrain(int(rng.integers(4, 110))), int(rng.integers(1, 4))
