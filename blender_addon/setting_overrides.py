@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
+from ..display.preferences import not_to_be_saved
+
 
 class SettingOverrides:
     """Our values for some properties of one owner, and the user's values to put back.
@@ -17,6 +19,7 @@ class SettingOverrides:
         self.theirs: dict[str, Any] = {}
         self.ours: dict[str, Any] = {}
 
+    @not_to_be_saved()
     def set(self, **values: Any) -> None:
         owner = self._owner()
         for key, value in values.items():
@@ -36,6 +39,7 @@ class SettingOverrides:
         """Count the present values as theirs."""
         self.theirs.update({key: _read(self._owner(), key) for key in keys})
 
+    @not_to_be_saved()
     def give_back(self) -> None:
         """Restore their values, except where they have set a new one meanwhile."""
         if owner := self._owner():

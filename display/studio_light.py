@@ -12,6 +12,8 @@ from typing import Any
 
 import bpy
 
+from .preferences import not_to_be_saved
+
 FILE = Path(__file__).with_name("tsunami_daylight.sl")
 
 
@@ -19,9 +21,8 @@ def daylight_for(shading: bpy.types.View3DShading) -> dict[str, Any]:
     """The values to give a shading. There are none if the user has chosen another light."""
     if (shading.type, shading.light) != ("SOLID", "STUDIO") or shading.studio_light != "Default":
         return {}
-    lights = bpy.context.preferences.studio_lights
-    if FILE.name not in lights:
-        lights.load(str(FILE), "STUDIO")
+    if FILE.name not in bpy.context.preferences.studio_lights:
+        _load_daylight()
     return {"studio_light": FILE.name, "use_world_space_lighting": True, "studiolight_rotate_z": 0}
 
 
@@ -31,7 +32,7 @@ def studio_light(name: str) -> Iterator[bpy.types.StudioLight]:
     lights = bpy.context.preferences.studio_lights
     borrowed = name == FILE.name and name not in lights
     if borrowed:
-        lights.load(str(FILE), "STUDIO")
+        _load_daylight()
     try:
         named = (light for light in lights if light.name == name and light.type == "STUDIO")
         yield next(named, lights[0])
@@ -40,6 +41,12 @@ def studio_light(name: str) -> Iterator[bpy.types.StudioLight]:
             unload_daylight()
 
 
+@not_to_be_saved()
+def _load_daylight() -> None:
+    bpy.context.preferences.studio_lights.load(str(FILE), "STUDIO")
+
+
+@not_to_be_saved()
 def unload_daylight() -> None:
     """Take our studio light out of Blender's list again."""
     lights = bpy.context.preferences.studio_lights

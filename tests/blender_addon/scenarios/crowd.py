@@ -14,6 +14,7 @@ def many_objects(vr):
         copy.location = (i % 20 * 20 - 190, i // 20 * 20 - 190, 3)
         bpy.context.scene.collection.objects.link(copy)
     before = c.inventory()
+    bpy.context.preferences.is_dirty = False
     yield from c.enter(vr, city=False)
     assert not c.window().scene.objects
     display = c.loop(vr).scene_view.display.renderer
@@ -58,6 +59,7 @@ def many_objects(vr):
     with vr.viewport():
         bpy.ops.tsunami.vr_stop()
     assert c.inventory() == before
+    assert not bpy.context.preferences.is_dirty
 
 
 def headset_check(vr):
