@@ -13,7 +13,7 @@ from mathutils import Matrix
 from ...locomotion.authoring.shapes import GREEN
 from ...locomotion.bend.bend import Bend
 from ...locomotion.bend.exact_form import ExactForm
-from .primitives import TriangleBatch, draw_coloured, draw_line, draw_plain, line_batch, plain_batch
+from .primitives import Draw, TriangleBatch, draw_line, draw_plain, line_batch, plain_batch
 
 # By elevation in degrees. Below the horizon it is a haze that no road has.
 SKY = {
@@ -37,7 +37,8 @@ def draw_sky() -> None:
     view, projection = gpu.matrix.get_model_view_matrix(), gpu.matrix.get_projection_matrix()
     gpu.matrix.load_matrix(view.to_3x3().normalized().to_4x4())
     gpu.matrix.load_projection_matrix(AT_FAR_PLANE @ projection)
-    draw_coloured(_dome())
+    draw_dome = _dome()
+    draw_dome()
     gpu.matrix.load_matrix(view)
     gpu.matrix.load_projection_matrix(projection)
 
@@ -106,18 +107,19 @@ def _draw_iris(clear: float, black_from: float) -> None:
     depth = 2 * projection[2][3] / (projection[2][2] - 1)  # twice the near clip
     with gpu.matrix.push_pop():
         gpu.matrix.load_matrix(Matrix.Diagonal((clear * depth, clear * depth, depth, 1)))
-        draw_coloured(_iris(black_from))
+        draw_iris = _iris(black_from)
+        draw_iris()
 
 
 @cache
-def _iris(black_from: float) -> gpu.types.GPUBatch:
+def _iris(black_from: float) -> Draw:
     """Clear up to a radius of 1."""
     iris = TriangleBatch()
     ramp = ((0, 0), (0.3, 0.55), (0.625, 0.9), (1, 1))  # a share of the rim, and its opacity
     stops = [*((1 + share * (black_from - 1), opacity) for share, opacity in ramp), (1e4, 1)]
     for (a, inner), (b, outer) in pairwise(stops):
         iris.strip(_circle(48, a, -1), _circle(48, b, -1), (0, 0, 0, inner), (0, 0, 0, outer))
-    return iris.batch()
+    return iris.uploaded()
 
 
 def _circle(sides: int, radius: float, z: float) -> list[tuple[float, float, float]]:
@@ -126,7 +128,7 @@ def _circle(sides: int, radius: float, z: float) -> list[tuple[float, float, flo
 
 
 @cache
-def _dome() -> gpu.types.GPUBatch:
+def _dome() -> Draw:
     dome = TriangleBatch()
     rings = [
         (_circle(24, math.cos(math.radians(up)), math.sin(math.radians(up))), (*colour, 1))
@@ -134,7 +136,7 @@ def _dome() -> gpu.types.GPUBatch:
     ]
     for (low, low_colour), (high, high_colour) in pairwise(rings):
         dome.strip(low, high, low_colour, high_colour)
-    return dome.batch()
+    return dome.uploaded()
 
 
 @cache

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
-from functools import cache, lru_cache
+from collections.abc import Callable, Sequence
+from functools import cache, lru_cache, partial
 
 import blf
 import gpu
@@ -12,9 +12,10 @@ from gpu_extras.batch import batch_for_shader
 from mathutils import Matrix
 
 from ...locomotion.authoring.meshes import Colour, Mesh
-from ...locomotion.authoring.shapes import WHITE
 
 Points = Sequence[Sequence[float]]
+Draw = Callable[[], None]
+Sketch = list[tuple[Matrix, Draw]]  # things to draw in turn, each under its own matrix
 FONT, FONT_PIXELS = 0, 48
 _builtin = cache(gpu.shader.from_builtin)
 
@@ -43,32 +44,22 @@ class TriangleBatch:
         points = [(x, y, 0) for x, y in corners]
         self.strip([points[0]] * (len(points) - 1), points[1:], colour)
 
-    def batch(self) -> gpu.types.GPUBatch:
-        return mesh_batch(Mesh(self._points, self._colours))
+    def uploaded(self) -> Draw:
+        return uploaded(Mesh(self._points, self._colours))
 
 
-class Sketch:
-    """Coloured batches and then white lines of text, each under its own matrix."""
-
-    def __init__(self) -> None:
-        self.batches: list[tuple[Matrix, gpu.types.GPUBatch]] = []
-        self.texts: list[tuple[Matrix, str]] = []  # their matrices end in a `text_place`
-
-    def draw(self, view: Matrix) -> None:
-        """It leaves any matrix loaded."""
-        shader = _builtin("SMOOTH_COLOR")
-        for matrix, batch in self.batches:
-            gpu.matrix.load_matrix(view @ matrix)
-            batch.draw(shader)
-        for matrix, text in self.texts:
-            gpu.matrix.load_matrix(view @ matrix)
-            _write(text, WHITE)
+def draw_sketch(sketch: Sketch, view: Matrix) -> None:
+    """It leaves any matrix loaded."""
+    for matrix, draw in sketch:
+        gpu.matrix.load_matrix(view @ matrix)
+        draw()
 
 
-def mesh_batch(mesh: Mesh) -> gpu.types.GPUBatch:
-    """A mesh on the GPU, for `draw_coloured`."""
-    content = {"pos": mesh.corners, "color": mesh.colours}
-    return batch_for_shader(_builtin("SMOOTH_COLOR"), "TRIS", content)
+def uploaded(mesh: Mesh) -> Draw:
+    """Put a mesh on the GPU. Returns what draws it in its vertices' colours."""
+    shader = _builtin("SMOOTH_COLOR")
+    batch = batch_for_shader(shader, "TRIS", {"pos": mesh.corners, "color": mesh.colours})
+    return partial(batch.draw, shader)
 
 
 def plain_batch(kind: str, points: Points) -> gpu.types.GPUBatch:
@@ -89,11 +80,6 @@ def _line_format() -> gpu.types.GPUVertFormat:
     layout = gpu.types.GPUVertFormat()
     layout.attr_add(id="pos", comp_type="F32", len=3, fetch_mode="FLOAT")
     return layout
-
-
-def draw_coloured(batch: gpu.types.GPUBatch) -> None:
-    """Draw a batch in its vertices' colours."""
-    batch.draw(_builtin("SMOOTH_COLOR"))
 
 
 def draw_plain(batch: gpu.types.GPUBatch, colour: Colour) -> None:
@@ -133,10 +119,11 @@ def draw_text(text: str, x: float, y: float, height: float, colour: Colour) -> N
     """Draw text at a `text_place`."""
     with gpu.matrix.push_pop():
         gpu.matrix.multiply_matrix(text_place(x, y, height))
-        _write(text, colour)
+        write(text, colour)
 
 
-def _write(text: str, colour: Colour) -> None:
+def write(text: str, colour: Colour) -> None:
+    """Draw text under a matrix that ends in a `text_place`."""
     blf.size(FONT, FONT_PIXELS)
     blf.color(FONT, *colour)
     blf.position(FONT, 0, 0, 0)

@@ -108,10 +108,13 @@ class SceneMotion(NamedTuple):
     turn: float = 0  # radians a second
 
 
+AT_REST = SceneMotion()
+
+
 def motion_of(before: User, step: Step, elapsed: float) -> SceneMotion:
     """A frame's smooth motion. A jump or a snap turn is none."""
     if step.rig is before.rig or elapsed <= 0 or step.events:
-        return SceneMotion()
+        return AT_REST
     travel = (step.rig @ before.tracked_head.position - before.head.position).length
     return SceneMotion(travel / step.rig.scale / elapsed, step.rig.angle_to(before.rig) / elapsed)
 
@@ -124,6 +127,8 @@ class Vignette:
 
     def follow(self, motion: SceneMotion, elapsed: float, settings: Settings) -> None:
         """Take in a frame's motion."""
+        if motion is AT_REST and not self._closed:
+            return
         turning = motion.turn / FAST_TURN
         if settings[FIELD_OF_VIEW]:
             goal = min(1, motion.speed / settings[FIELD_OF_VIEW_SPEED] + turning)

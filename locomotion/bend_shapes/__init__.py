@@ -80,7 +80,7 @@ def shape_fault(settings: Settings) -> str | None:
 
 def shape_named(name: str) -> type[BendShape]:
     """A loaded shape's class, or an error that lists those there are."""
-    return SHAPES[BEND_SHAPE.checked(name)]
+    return SHAPES.get(name) or SHAPES[BEND_SHAPE.checked(name)]
 
 
 def table_of(shape: type[BendShape], settings: Settings) -> Table:

@@ -75,7 +75,8 @@ class Presses:
         """Ignore everything that is down now, until it has been released."""
         self._swallowed = self._down = ~Input.NONE
 
-    def read(self, hand: Hand) -> Hand:
+    def read(self, hand: Hand, frozen: bool = False) -> Hand:
+        """The hand as a technique gets it, with what `FreezeDetector` has found."""
         if not (hand.tracked or hand.pad):
             # Blender keeps a lost controller's last values.
             self.swallow()
@@ -86,7 +87,7 @@ class Presses:
             (Input.GRIP, hand.grip),
             (Input.STICK, math.hypot(*hand.stick)),
         ):
-            if value > PRESS or (value > RELEASE and axis in self._down):
+            if value > RELEASE and (value > PRESS or axis in self._down):
                 down |= axis
         swallowed = self._swallowed & down
         # With a gamepad standing in, the controller may come back with anything held.
@@ -103,5 +104,5 @@ class Presses:
             False,  # whether a gamepad stands in is no matter to a technique
             pressed,
             hand.grip_pose,
-            hand.frozen,
+            hand.frozen or frozen,
         )

@@ -40,13 +40,14 @@ class FreezeDetector:
     def __init__(self) -> None:
         # A runtime holds one of the two poses in place, and swings the other round it.
         self._aim, self._grip = _Spot(), _Spot()
+        self.frozen = False  # its position, in the last frame
 
-    def update(self, hand: Hand, elapsed: float, from_origin: float) -> bool:
-        """Whether its position is frozen. Poses are rounded more, the further out the rig is."""
+    def update(self, hand: Hand, elapsed: float, from_origin: float) -> None:
+        """Take in a frame. Poses are rounded more, the further out the rig is."""
         tolerance = min(1e-3, SINGLE_ROUNDING * (from_origin + 3))
         aim = self._aim.turns_in_place(hand.pose, elapsed, tolerance)
         grip = hand.grip_pose and self._grip.turns_in_place(hand.grip_pose, elapsed, tolerance)
-        return aim or bool(grip)
+        self.frozen = aim or bool(grip)
 
 
 class _Spot:

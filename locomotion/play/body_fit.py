@@ -157,8 +157,8 @@ class BodyFit:
         for side, hand in enumerate(hands):
             if self.head_lost:
                 hands[side] = Hand(hand.pose, tracked=False)
-            elif self._freezes[side].update(hand, elapsed, from_origin):
-                hands[side] = hand._replace(frozen=True)
+            else:
+                self._freezes[side].update(hand, elapsed, from_origin)
         frame = Frame(elapsed, self._head, *hands)
         if head:
             self.wearing.update(frame, self.measured_at if self.worn and not starting else None)
@@ -173,7 +173,8 @@ class BodyFit:
             left, right = _with_stick(left, right), _with_stick(right, left)
         if self.lift:
             left, right = self._lifted_hand(left), self._lifted_hand(right)
-        left, right = self._presses[0].read(left), self._presses[1].read(right)
+        left = self._presses[0].read(left, self._freezes[0].frozen)
+        right = self._presses[1].read(right, self._freezes[1].frozen)
         return Frame(frame.elapsed, self._lifted(frame.head), left, right)
 
     def _measure(self, height: float, settings: Settings) -> None:

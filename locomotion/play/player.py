@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 
 from ...core.errors import TsunamiError
 from ...core.plugin_faults import own_methods, where_defined
-from ..authoring.comfort import EYE_HEIGHT, SceneMotion, Vignette, motion_of
+from ..authoring.comfort import AT_REST, EYE_HEIGHT, Vignette, motion_of
 from ..authoring.events import LandingAsked
 from ..authoring.meshes import Mesh
 from ..authoring.shapes import Line, Model, Shape
@@ -81,8 +81,8 @@ class Player:
     @property
     def navigation(self) -> Pose:
         """Takes the device's own tracking space to the world."""
-        rig = self.user.rig
-        return pose_of(rig @ (UP * self.body_fit.lift), rig.rotation, rig.scale)
+        rig, lift = self.user.rig, self.body_fit.lift
+        return pose_of(rig @ (UP * lift), rig.rotation, rig.scale) if lift else rig
 
     @property
     def coming_bend(self) -> Bend | None:
@@ -179,7 +179,7 @@ class Player:
         """In place of `step`: hold the technique still, and return the input for a dialog."""
         seen = self._read(self._watched(frame), paused=True)
         self._put_down()
-        self.vignette.follow(SceneMotion(), seen.elapsed, self.settings)
+        self.vignette.follow(AT_REST, seen.elapsed, self.settings)
         self.carried = 0
         self.watcher("pause", frame)
         return seen
@@ -309,7 +309,7 @@ class Player:
         check_step(self.technique, step)
         # On foot the body moves too, and a vignette would give the gains away.
         on_foot = self.technique.on_foot
-        motion = SceneMotion() if on_foot else motion_of(self.user, step, seen.elapsed)
+        motion = AT_REST if on_foot else motion_of(self.user, step, seen.elapsed)
         self.vignette.follow(motion, seen.elapsed, self.settings)
         self.vignette.narrow(step, self.settings)
         return step
@@ -384,14 +384,17 @@ def _problem(step: object) -> str:
         return "a vignette that is not from 0 to 1, or a field_of_view that is not from 0 to 179"
     if not isinstance(step.shapes, list):
         return "shapes that are not a list"
-    return next(filter(None, map(_shape_problem, step.shapes)), "")
+    return _shape_problem(step.shapes)
 
 
-def _shape_problem(shape: object) -> str:
-    if not isinstance(shape, Shape):
-        return f"{type(shape).__name__} among its shapes"
-    if isinstance(shape, Model) and not isinstance(shape.mesh, Mesh):
-        return "a Model without a Mesh"
-    if isinstance(shape, Line) and not all(hasattr(point, "__len__") for point in shape.points):
-        return "a Line that is not a list of points"
+def _shape_problem(shapes: list[Shape]) -> str:
+    for shape in shapes:
+        if isinstance(shape, Line):
+            for point in shape.points:
+                if not hasattr(point, "__len__"):
+                    return "a Line that is not a list of points"
+        elif isinstance(shape, Model) and not isinstance(shape.mesh, Mesh):
+            return "a Model without a Mesh"
+        elif not isinstance(shape, Shape):
+            return f"{type(shape).__name__} among its shapes"
     return ""

@@ -25,7 +25,7 @@ def _hold_up(vr, side):
 def _labelled(vr):
     def opaque():
         shapes = c.loop(vr).overlay._shapes
-        return any(getattr(each, "opacity", 0) == 1 for kind in shapes.values() for each in kind)
+        return any(getattr(each, "opacity", 0) == 1 for each in shapes)
 
     yield from vr.frames(2)
     yield from vr.until(opaque, "labels")
