@@ -8,7 +8,7 @@ import bpy
 
 from ...core.progress import SlicedJob
 from ...scenes.drawn.following import follow_steps
-from ...scenes.drawn.roles import ROLE_KEY, city_of, file_has_city
+from ...scenes.drawn.roles import ROLE_KEY, city_of
 
 REST = 0.1  # seconds without a further edit
 SLICE = 0.2  # seconds of building between two redraws
@@ -28,8 +28,6 @@ class CityFollower:
 
     def note(self, depsgraph: bpy.types.Depsgraph) -> None:
         """Take note of an evaluation. Whatever deletes an object or sets a seed only regroups."""
-        if not file_has_city():
-            return
         if depsgraph.mode != "VIEWPORT" or city_of(scene := depsgraph.scene.original) is None:
             return
         place = scene.session_uid, depsgraph.view_layer.name

@@ -60,19 +60,22 @@ class EditWatcher:
             self._regrouped, self._compare_at = True, None
         return self._regrouped or any(vars(self._edits).values())
 
-    def note(self, depsgraph: bpy.types.Depsgraph) -> None:
-        """Take note of an evaluation, also of one for a new frame."""
-        scene, edits = depsgraph.scene, self._edits
+    def note(self, depsgraph: bpy.types.Depsgraph) -> bool:
+        """Take note of an evaluation. False if it is only another frame of the expected motion."""
+        scene = depsgraph.scene
         if scene.session_uid != self._scene_uid or depsgraph.mode != "VIEWPORT":
-            return
+            return True
         # Turning a window to a scene counts as a frame change too, so Blender's word is not taken.
         new_frame, self._frame = scene.frame_current_final != self._frame, scene.frame_current_final
-        edits.new_frame |= new_frame
         updates = depsgraph.updates
         self._count = len(updates) if new_frame else None
         if new_frame and self._blinkers and not self._regrouped:  # no update tells of these
             self._regrouped = self._has_blinked()
-        if new_frame and self._count == self._usual_count:  # an edit would have added one
+        expected = new_frame and self._count == self._usual_count  # an edit would have added one
+        if expected and not (self._summary or self._regrouped):
+            return False
+        self._edits.new_frame |= new_frame
+        if expected:
             regrouped = bool(self._summary)
         else:
             regrouped = self._note_updates(updates, new_frame=new_frame)
@@ -80,9 +83,10 @@ class EditWatcher:
             self._note_regrouping(depsgraph, new_frame=new_frame)
         elif new_frame:
             self._summary = None
+        return True
 
     def expect_again(self, *, only_motion: bool) -> None:
-        """Say whether what was just taken was only motion. Frames like it are then not read."""
+        """Say whether what was just taken was only motion. Frames like it are then no news."""
         self._usual_count = self._count if only_motion else None
 
     def note_undo(self) -> None:

@@ -205,8 +205,8 @@ class SceneView:
 
     def note(self, depsgraph: bpy.types.Depsgraph) -> None:
         """Take note of an evaluation, for an edit or for a new frame."""
-        self._watcher.note(depsgraph)
-        self._cities.note(depsgraph)
+        if self._watcher.note(depsgraph) or self._cities.busy:
+            self._cities.note(depsgraph)
 
     def share_settings(self, changed: bpy.types.Scene) -> None:
         """Keep `scene.tsunami` the same in the user's scene and in its stand-in."""
@@ -262,7 +262,8 @@ class SceneView:
         self._note_frame(edits, live, display)
         names = self._pending.take_objects()
         if names or edits.new_frame:
-            self._watcher.expect_again(only_motion=not (names or edits.materials))
+            followed = display.follows_changes or not live.animated
+            self._watcher.expect_again(only_motion=followed and not (names or edits.materials))
         if names:
             self._read_again(names, live, display)
 

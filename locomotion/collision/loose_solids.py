@@ -16,7 +16,7 @@ from .bvh_nodes import InstancedTree
 from .own_trees import OwnTrees, outward_sides
 from .solids import Hit, Solid
 
-PLAY = 2.0  # metres that a row may move before the boxes are sorted again
+PLAY = 4.0  # metres that a row may move before the boxes are sorted again
 
 
 class LooseSolids:

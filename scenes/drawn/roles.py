@@ -53,11 +53,6 @@ class CitySettings(NamedTuple):
         city.id_properties_ui(SEED_KEY).update(min=0, soft_max=SEEDS, description=about)
 
 
-def file_has_city() -> bool:
-    """Whether any scene may have a drawn city. It is much quicker than `city_of`."""
-    return any(CITY_KEY in collection for collection in bpy.data.collections)
-
-
 def city_of(scene: bpy.types.Scene) -> bpy.types.Collection | None:
     """The collection of the scene's drawn city. One that is linked from a file cannot follow."""
     own = (child for child in scene.collection.children_recursive if child.is_editable)
