@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...core.arrays import Triple
+from ...core.arrays import Floats, Triple
 from ...locomotion.bend.bend import Bend
 from .culling import Frustum, Tiles
 from .tessellation import Patches
@@ -55,7 +55,7 @@ class DrawList(NamedTuple):
     sections: list[Section]  # one entry for each tile
     patches: dict[int, Patches]
     cost_before: list[int]  # of drawing all tiles before each. An unused one costs a call
-    middles: list[list[float]]  # of the tiles, in the flat world
+    middles: Floats  # of the tiles, in the flat world
 
     def runs(self, frustum: Frustum, bend: Bend | None, eye: Triple) -> list[Run]:
         """What is to be drawn."""
@@ -83,7 +83,7 @@ class DrawList(NamedTuple):
 
         def place(run: list[int]) -> tuple[int, float]:
             section = self.sections[run[0]]
-            distance = math.dist(self.middles[(run[0] + run[1]) // 2], eye)
+            distance = math.dist(self.middles[(run[0] + run[1]) // 2].tolist(), eye)
             return section.first_tile, 0 if section.see_through else distance
 
         return sorted(runs, key=place)
@@ -114,5 +114,5 @@ def draw_list(tiled_meshes: Sequence[TiledMesh], patches_by_mesh: dict[int, Patc
         kind = TRIANGLES if tiled.copies is None else COPIES
         add(i, kind, tiled.starts, tiled.low, tiled.high, patches is None or ~patches.replaced)
     low, high = np.vstack(lows), np.vstack(highs)
-    tiles, middles = Tiles(low, high, np.hstack(active)), ((low + high) / 2).tolist()
+    tiles, middles = Tiles(low, high, np.hstack(active)), (low + high) / 2
     return DrawList(tiles, sections, patches_by_mesh, list(accumulate(chain(*costs))), middles)

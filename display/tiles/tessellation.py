@@ -17,7 +17,7 @@ from ...locomotion.bend.bend import Bend
 from ...locomotion.bend.relief_form import ReliefForm
 from ...locomotion.bend.skyline import PLATEAU, SHOULDER, Skyline
 from ...scenes.meshing.adaptive_subdivision import ANGLE, NEAREST, SLACK, SQUEEZE_ANGLE
-from .tiled_meshes import TiledMesh, boxes, runs
+from .tiled_meshes import TABLE_WIDTH, TiledMesh, boxes, runs
 
 TOP_LEVEL = 7
 SECTORS = 12  # around the origin. The bend keeps directions, so the view takes a run of them.
@@ -34,7 +34,7 @@ class Patches(NamedTuple):
     """
 
     replaced: Any  # (tiles,) bool
-    table: Singles  # (p, 4): three vertex numbers, and three bits for each edge's level
+    table: Singles  # rows of three vertex numbers and three bits for each edge's level, then zeros
     starts: Indices
     levels: Indices
     low: Singles
@@ -48,28 +48,29 @@ def patch_steps(tiled: TiledMesh, bend: Bend, *, textured: bool) -> Progress[Pat
     replaced = _may_need_cutting(tiled.longest, np.hypot(*outside.T), bend)
     if not replaced.any():
         return None
-    near, far = [], []  # in most tiles, only the nearest triangles need a closer look
+    total = int(np.diff(tiled.starts)[replaced].sum())
+    table = np.zeros((total + -total % TABLE_WIDTH, 4), np.float32)  # whole rows need no copy
+    near, far_starts = [], [0]  # in most tiles, only the nearest triangles need a closer look
     for tile in np.flatnonzero(replaced).tolist():
         triangles = tiled.triangles[tiled.starts[tile] : tiled.starts[tile + 1]]
         longest, corners = tiled.longest[tile], tiled.vertices.take(triangles[:, 0], axis=0)
         east, north = corners[:, 0] - origin[0], corners[:, 1] - origin[1]
         doubtful = _may_need_cutting(longest, np.sqrt(east * east + north * north) - longest, bend)
         near.append(triangles.compress(doubtful, axis=0))
-        far.append(triangles.compress(~doubtful, axis=0))
+        far = triangles.compress(~doubtful, axis=0)
+        table[far_starts[-1] : far_starts[-1] + len(far), :3] = far
+        far_starts.append(far_starts[-1] + len(far))
         yield 0
-    if not any(map(len, near)):
+    first_cut = far_starts.pop()
+    if first_cut == total:
         return None
     steps = _cut_steps(tiled, np.concatenate(near), bend, textured)
-    cut, starts, levels, low, high = yield from steps
-    counts = np.array([len(triangles) for triangles in far])
-    table = np.zeros((counts.sum() + len(cut), 4), np.float32)
-    np.concatenate(far, out=table[: counts.sum(), :3], casting="unsafe")
-    table[counts.sum() :] = cut
+    table[first_cut:total], starts, levels, low, high = yield from steps
     return Patches(
         replaced,
         table,
-        np.concatenate([counts.cumsum() - counts, counts.sum() + starts]),
-        np.concatenate([np.zeros_like(counts), levels]),
+        np.concatenate([far_starts, first_cut + starts]),
+        np.concatenate([np.zeros_like(far_starts), levels]),
         np.concatenate([tiled.low[replaced], low]),
         np.concatenate([tiled.high[replaced], high]),
     )

@@ -118,10 +118,11 @@ def test_progress_only_rises():
 def test_neighbours_agree_on_every_edge(tiled, seed, textured):
     plan = finish(patch_steps(tiled, seeded_bend(seed), textured=textured))
     whole = tiled.triangles[~plan.replaced.repeat(np.diff(tiled.starts))]
-    assert len(whole) + len(plan.table) == len(tiled.triangles)
-    levels = plan.table[:, 3:].astype(int) >> np.array([0, 3, 6]) & 7
+    listed = plan.table[: plan.starts[-1]]
+    assert len(whole) + len(listed) == len(tiled.triangles)
+    levels = listed[:, 3:].astype(int) >> np.array([0, 3, 6]) & 7
     assert (levels.max(axis=1) == plan.levels.repeat(np.diff(plan.starts))).all()
-    keys = edge_keys(np.vstack([plan.table[:, :3], whole])).ravel()
+    keys = edge_keys(np.vstack([listed[:, :3], whole])).ravel()
     levels = np.append(levels, np.zeros_like(whole))
     assert levels.any()
     assert len(np.unique(keys)) == len(np.unique(np.stack([keys, levels]), axis=1).T)
