@@ -93,12 +93,12 @@ def draw_plain(batch: gpu.types.GPUBatch, colour: Colour) -> None:
 def draw_line(batch: gpu.types.GPUBatch, *strokes: tuple[Colour, float]) -> None:
     """Each stroke is a colour and a width in degrees, and paints over the one before."""
     size = gpu.state.viewport_get()[2:]
-    per_radian = gpu.matrix.get_projection_matrix()[1][1] * size[1] / 2
+    per_degree = gpu.matrix.get_projection_matrix()[1][1] * size[1] * (math.pi / 360)
     shader = _builtin("POLYLINE_UNIFORM_COLOR")
     shader.bind()
     shader.uniform_float("viewportSize", size)
     for colour, degrees in strokes:
-        shader.uniform_float("lineWidth", max(1.5, math.radians(degrees) * per_radian))
+        shader.uniform_float("lineWidth", max(1.5, degrees * per_degree))
         shader.uniform_float("color", colour)
         batch.draw(shader)
 

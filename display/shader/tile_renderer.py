@@ -68,6 +68,7 @@ class TileRenderer:
         self._flat = self._bent = draw_list(tiled_meshes, {})
         self._listed_for: Bend | None = None
         self._listing_for: Bend | None = None
+        self._asked_for: Bend | None = None
         self._listing: SlicedJob | None = None
         self._bend: Bend | None = None
         self._recent: deque[tuple[Frustum, DrawCalls]] = deque(maxlen=VIEWS)
@@ -119,7 +120,8 @@ class TileRenderer:
     def prepare(self, bend: Bend, *, hurry: bool) -> None:
         """List the triangles that need cutting from here: a little in each call, or in a `hurry` at
         once, unless the last list can serve meanwhile."""
-        if self._listing_for is None or not serves(self._listing_for, bend):
+        is_new, self._asked_for = bend is not self._asked_for, bend
+        if is_new and (self._listing_for is None or not serves(self._listing_for, bend)):
             self._listing_for, self._listing = bend, SlicedJob(self._list_patches(bend))
         if self._listing is not None:
             can_wait = self._listed_for and serves(self._listed_for, bend, RIDING_SLACKS)

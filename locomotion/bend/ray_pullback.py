@@ -28,7 +28,8 @@ ROOT_HALF = sqrt(0.5)
 
 def sampler(bend: Bowl, start: Point, direction: Point) -> Sampler:
     """The curve as a function of t. Above the cap, z is meaningless and the rest holds."""
-    if isinstance(bend.profile, TableProfile):
+    if bend.table:
+        assert isinstance(bend.profile, TableProfile)
         return table_sampler(bend, bend.profile, start, direction)
     ox, oy, oz = bend.origin
     sx, sy, sz = start[0] - ox, start[1] - oy, start[2] - oz
