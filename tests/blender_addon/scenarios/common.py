@@ -133,6 +133,11 @@ def share(picture, colour, tolerance=45):
     return (np.abs(picture.astype(int) - colour).max(axis=2) < tolerance).mean()
 
 
+def until_shown(vr, photo, colour, least_share):
+    """On a busy machine, the runtime shows a frame some time after Blender has drawn it."""
+    yield from vr.until(lambda: share(vr.photo(photo), colour) > least_share, photo, seconds=10)
+
+
 def show_sidebar(vr):
     with vr.viewport():
         bpy.context.space_data.show_region_ui = True

@@ -371,20 +371,20 @@ def in_a_room(vr, photos=False):
     yield from _walk_to(vr, (1, 0.6))
     vr.headset.aim((0.6, 1, -0.3))
     yield from vr.frames(3)
-    assert c.share(vr.photo("technique-real_walk"), orange) > 0.003
+    yield from c.until_shown(vr, "technique-real_walk", orange, 0.003)
     fade = 1
     yield from vr.frames(3)
-    assert c.share(vr.photo("room-edge-in-the-dark"), orange) > 0.003
+    yield from c.until_shown(vr, "room-edge-in-the-dark", orange, 0.003)
 
     script = room.lead_back(player, player.seen)
     next(script)
     c.loop(vr).guide = _Guide(lambda _, frame: script.send(frame))
     vr.headset.aim((room.mark.x - 1, room.mark.y - 0.6, -1))
     yield from vr.frames(3)
-    assert c.share(vr.photo("room-way-back"), green) > 0.001
+    yield from c.until_shown(vr, "room-way-back", green, 0.001)
     vr.headset.aim((0.3, 1, -0.2))
     yield from _walk_to(vr, room.mark.xy)
     yield from _walk_to(vr, (0, 0))
-    assert c.share(vr.photo("room-front"), green) > 0.001
+    yield from c.until_shown(vr, "room-front", green, 0.001)
     assert not c.problem(vr)
     return error

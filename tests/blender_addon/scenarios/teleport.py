@@ -26,7 +26,7 @@ def long_teleport(vr, display="auto", prefix=""):
 
     c.point_at(vr, c.bowl(c.feet(vr), (0, 290, 0)))
     yield from vr.frames(3)
-    assert c.share(vr.photo(prefix + "refused"), RED) > 3e-4
+    yield from c.until_shown(vr, prefix + "refused", RED, 3e-4)
     c.point_at(vr, c.bowl(c.feet(vr), target))
     yield from vr.frames(3)
     yield from c.release(vr)

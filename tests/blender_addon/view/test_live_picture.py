@@ -1,9 +1,12 @@
 """What the picture of a loaded scene follows at once, and what has it loaded again."""
 
+import time
+
 import bpy
 import pytest
 
 from support.live import bare_ground, box, keyed, pause, start, tick, under
+from tsunami.blender_addon.view.pending_changes import QUIET
 from tsunami.display.tiles.vertex_buffer import COLOUR, LOOK, POLISH
 
 pytestmark = pytest.mark.blender
@@ -58,8 +61,11 @@ def test_nodes_catch_up_with_the_frame_once_it_rests(scene):
     keyed(box(scene, "Tram", (0, 10, 0)), "location", (15, 10, 0))
     display = start(scene).display
     assert pause().display is display
-    scene.frame_set(11)
-    assert tick().display is display
+    for frame in range(2, 8):
+        scene.frame_set(frame)
+        time.sleep(QUIET / 3)
+        assert tick().display is display
+        assert not tick().loading
     assert pause().display is not display
 
 

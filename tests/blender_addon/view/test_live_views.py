@@ -95,6 +95,19 @@ def test_frames_do_not_compare_every_object_and_edits_in_them_arrive(scene, monk
     assert under(scene_view, 18, 0) == "Plane"
 
 
+def test_frames_of_the_same_motion_are_no_news_until_one_brings_an_edit(scene):
+    keyed(box(scene, "Tram", (0, 10, 0)), "location", (15, 10, 0))
+    crate, scene_view = box(scene, "Crate", (30, 0, 0)), start(scene)
+    for frame in (2, 3, 11):
+        tick()
+        scene.frame_set(frame)
+    assert not scene_view._watcher.has_news
+    assert under(tick(), 15, 10) == "Tram"
+    crate.location.x = 50
+    scene.frame_set(1)
+    assert [under(tick(), x, y) for x, y in ((0, 10), (50, 0))] == ["Tram", "Crate"]
+
+
 def test_a_painted_image_is_baked_again_and_no_other(scene, viewport, monkeypatch):
     materials = [box(scene, name, (9 * i, 0, 0)).active_material for i, name in enumerate("AB")]
     images = [bpy.data.images.new(material.name, 4, 4) for material in materials]

@@ -46,7 +46,7 @@ def labels_and_report(vr):
     left, right = vr.headset.left, vr.headset.right
     left.a, left.squeeze, left.stick, right.a = True, 1.0, (0.0, 1.0), True
     yield from _labelled(vr)
-    assert c.share(vr.photo("controller-pressed"), LIT) > 2e-4
+    yield from c.until_shown(vr, "controller-pressed", LIT, 2e-4)
 
     vr.headset.aim((0, 1, -0.15))
     right.aim((-0.1, 1, 0))
