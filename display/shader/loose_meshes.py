@@ -3,16 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import gpu
 import numpy as np
 
 from ...core.arrays import Floats
-from ..tiles.draw_list import Run
+from ...core.progress import Progress, finish
+from ...locomotion.bend.bend import Bend
+from ..tiles.draw_list import Run, all_runs
+from ..tiles.tessellation import Patches, is_textured, listing_steps
 from ..tiles.tiled_meshes import TiledMesh
 from . import shaders
-from .uploaded import DrawCalls, upload
+from .uploaded import DrawCalls, Uploaded, upload
 
 HIDDEN, SHIFTED = 1, 2  # place.glsl relies on them
 
@@ -47,24 +50,62 @@ class ObjectRows:
         shader.uniform_sampler("objects", self._texture)
 
 
+class Cut(NamedTuple):
+    """What the merged scene's patches were listed for."""
+
+    bend: Bend
+    textured: bool
+
+
+class GroupCalls(NamedTuple):
+    """The calls that draw all of a group."""
+
+    opaque: DrawCalls
+    glass: DrawCalls
+
+
 class LooseGroup:
-    """Objects that were read together. All of one state are one draw call, and none is culled."""
+    """Objects that were read together. All of one state are one draw call, and none is culled.
+
+    Still ones get patches for each standpoint as the merged scene does, or cracks would open
+    between the two.
+    """
 
     def __init__(
         self, tiled_meshes: Sequence[TiledMesh], numbers: Mapping[str, int], *, moves: bool
     ) -> None:
         self.tiled_meshes, self.rows, self.moves = tiled_meshes, ObjectRows(numbers), moves
-        self.uploaded = False
-        self.opaque = self.glass = DrawCalls((), (), {})
+        self.uploaded: list[Uploaded] = []
+        self.flat = self.bent = self._calls({})
+        self._patches: dict[int, Patches] = {}
+        self._listed_for: Cut | None = None
+        self._uploaded_for: Cut | None = None
 
-    def upload(self) -> None:
+    def list_steps(self, cut: Cut) -> Progress[None]:
+        """Work ahead for the `upload` of this cut."""
+        if not self.moves and cut is not self._listed_for:
+            textured = cut.textured or is_textured(self.tiled_meshes)
+            patches = yield from listing_steps(self.tiled_meshes, cut.bend, textured=textured)
+            self._patches, self._listed_for = patches, cut
+
+    def upload(self, cut: Cut | None) -> None:
         """Call it while drawing."""
-        uploaded = upload(self.tiled_meshes)
-        runs = [Run.whole(number, tiled) for number, tiled in enumerate(self.tiled_meshes)]
-        glass = [run for run in runs if uploaded[run.tiled].see_through]
-        opaque = [run for run in runs if not uploaded[run.tiled].see_through]
-        self.opaque, self.glass = DrawCalls(opaque, uploaded, {}), DrawCalls(glass, uploaded, {})
-        self.uploaded = True
+        if not self.uploaded:
+            self.uploaded = upload(self.tiled_meshes)
+            self.flat = self.bent = self._calls({})
+        if cut is not None and cut is not self._uploaded_for:
+            finish(self.list_steps(cut))
+            self.bent = self._calls(self._patches) if self._patches else self.flat
+            self._uploaded_for = cut
+
+    def _calls(self, patches: Mapping[int, Patches]) -> GroupCalls:
+        lists = {number: shaders.table(own.table) for number, own in patches.items()}
+        opaque: list[Run] = []
+        glass: list[Run] = []
+        for number, mesh in enumerate(self.uploaded):
+            runs = all_runs(number, self.tiled_meshes[number], patches.get(number))
+            (glass if mesh.see_through else opaque).extend(runs)
+        return GroupCalls(*(DrawCalls(runs, self.uploaded, lists) for runs in (opaque, glass)))
 
 
 class LooseMeshes:
@@ -92,13 +133,18 @@ class LooseMeshes:
             if group.moves:
                 group.rows.shift(rows, shifts)
 
-    def upload(self) -> None:
-        """Upload what is new. Call it while drawing."""
+    def list_steps(self, cut: Cut) -> Progress[None]:
+        """Work ahead for the `upload` of this cut."""
         for group in self.groups:
-            if not group.uploaded:
-                group.upload()
+            yield from group.list_steps(cut)
+            yield 1
 
-    def draw_round(self, merged: DrawCalls, shader: Any, *, for_the_eye: bool) -> None:
+    def upload(self, cut: Cut | None) -> None:
+        """Upload what is new, with patches for the merged scene's `cut`. Call it while drawing."""
+        for group in self.groups:
+            group.upload(cut)
+
+    def draw_round(self, merged: DrawCalls, shader: Any, *, bent: bool, for_the_eye: bool) -> None:
         """Draw what is opaque, the merged scene, and the glass, with the current program.
 
         Shadows and corners are not `for_the_eye`, and take neither loose glass nor what moves.
@@ -106,10 +152,10 @@ class LooseMeshes:
         for group in self.groups:
             if for_the_eye or not group.moves:
                 group.rows.bind(shader)
-                group.opaque.issue(shader)
+                (group.bent if bent else group.flat).opaque.issue(shader)
         self.merged.bind(shader)
         merged.issue(shader, blend=for_the_eye)
         for group in self.groups:
-            if for_the_eye and group.glass.count:
+            if for_the_eye and group.flat.glass.count:
                 group.rows.bind(shader)
-                group.glass.issue(shader, blend=True)
+                (group.bent if bent else group.flat).glass.issue(shader, blend=True)

@@ -17,7 +17,7 @@ from ..materials.batches import BatchedMesh
 from ..materials.node_batches import node_batch_steps
 from ..materials.solid_batches import BY_NODES, solid_batches
 from ..shading import Shading
-from ..tiles.tiled_meshes import INSTANCE_EDGE, tile_steps
+from ..tiles.tiled_meshes import INSTANCE_EDGE, edge_limit, tile_steps
 from .canvas import canvas_of_size
 from .loose_meshes import LooseGroup, LooseMeshes
 from .shaders import CompileError
@@ -38,8 +38,9 @@ class ShaderDisplay(Display):
         batching = self._batch_steps(scenery.meshes, bake=True, whole_scene=True)
         batched = yield from between(0, 0.6, batching)
         level = [one for one in batched if not (one.mesh.backdrop or one.mesh.motion)]
-        numbers = _numbered(level)
-        tiles = yield from between(0.6, 0.95, tile_steps(level, scenery.relief.landmarks, numbers))
+        numbers, self._edge = _numbered(level), edge_limit(level)
+        tiling = tile_steps(level, scenery.relief.landmarks, numbers, self._edge)
+        tiles = yield from between(0.6, 0.95, tiling)
         moving = [one for one in batched if one.mesh.motion and not one.mesh.backdrop]
         self.loose = LooseMeshes(numbers)
         self.loose.groups = yield from between(0.95, 0.95, self._group_steps(moving))
@@ -132,13 +133,14 @@ class ShaderDisplay(Display):
         return (yield from node_batch_steps(meshes, self._unit, bakes, whole_scene=whole_scene))
 
     def _group_steps(self, batched: Sequence[BatchedMesh]) -> Progress[list[LooseGroup]]:
-        """Loose groups, which are cut once for any standpoint."""
+        """What moves is cut once for any place. The rest is cut as the level that it meets is."""
         groups = []
         for motion in sorted({one.mesh.motion for one in batched}):
             own = [self._resting(one) for one in batched if one.mesh.motion == motion]
-            numbers = _numbered(own)
-            tiles = yield from tile_steps(own, None, numbers, INSTANCE_EDGE)
-            groups.append(LooseGroup(tiles, numbers, moves=motion != Motion.STILL))
+            numbers, moves = _numbered(own), motion != Motion.STILL
+            edge = edge_limit(own, INSTANCE_EDGE) if moves else self._edge
+            tiles = yield from tile_steps(own, None, numbers, edge)
+            groups.append(LooseGroup(tiles, numbers, moves=moves))
         return groups
 
     def _resting(self, batched: BatchedMesh) -> BatchedMesh:

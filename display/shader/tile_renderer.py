@@ -27,11 +27,11 @@ from ..overlay.backdrop import band_strength
 from ..shading import Shading
 from ..tiles.culling import Frustum
 from ..tiles.draw_list import TRIANGLES, Run, draw_list
-from ..tiles.tessellation import TOP_LEVEL, patch_steps
+from ..tiles.tessellation import TOP_LEVEL, is_textured, listing_steps
 from ..tiles.tiled_meshes import TiledMesh
 from . import shaders
 from .canvas import canvas_of_size, resolve_program
-from .loose_meshes import LooseMeshes
+from .loose_meshes import Cut, LooseMeshes
 from .shadow_map import ShadowMap
 from .surroundings import WHOLE_GRID, Surroundings, programs
 from .uploaded import DrawCalls, Uploaded, pattern_batch, upload
@@ -66,7 +66,7 @@ class TileRenderer:
         self._uploaded: list[Uploaded] = []
         self._lists: dict[int, gpu.types.GPUTexture] | None = None
         self._flat = self._bent = draw_list(tiled_meshes, {})
-        self._listed_for: Bend | None = None
+        self._listed_for: Cut | None = None
         self._listing_for: Bend | None = None
         self._asked_for: Bend | None = None
         self._listing: SlicedJob | None = None
@@ -114,8 +114,7 @@ class TileRenderer:
         """Whether it has yet to upload images, which an undo could take away."""
         waiting = [] if self._buffer else [*self._tiled_meshes]
         waiting += [t for g in self.loose.groups if not g.uploaded for t in g.tiled_meshes]
-        own = any(tiled.state.image or tiled.state.glow_image for tiled in waiting)
-        return own or bool(self._backdrop and self._backdrop.awaits_images)
+        return is_textured(waiting) or bool(self._backdrop and self._backdrop.awaits_images)
 
     def prepare(self, bend: Bend, *, hurry: bool) -> None:
         """List the triangles that need cutting from here: a little in each call, or in a `hurry` at
@@ -124,23 +123,21 @@ class TileRenderer:
         if is_new and (self._listing_for is None or not serves(self._listing_for, bend)):
             self._listing_for, self._listing = bend, SlicedJob(self._list_patches(bend))
         if self._listing is not None:
-            can_wait = self._listed_for and serves(self._listed_for, bend, RIDING_SLACKS)
+            can_wait = self._listed_for and serves(self._listed_for.bend, bend, RIDING_SLACKS)
             self._listing.work(math.inf if hurry and not can_wait else SPARE_TIME)
             if self._listing.done:
                 self._listing = None
 
     def _list_patches(self, bend: Bend) -> Progress[None]:
-        states, patches_by_mesh = [tiled.state for tiled in self._tiled_meshes], {}
-        textured = any(state.image or state.glow_image for state in states)
-        for i, tiled in enumerate(self._tiled_meshes):
-            if patches := (yield from patch_steps(tiled, bend, textured=textured)):
-                patches_by_mesh[i] = patches
+        cut = Cut(bend, is_textured(self._tiled_meshes))
+        patches_by_mesh = yield from listing_steps(self._tiled_meshes, bend, textured=cut.textured)
+        yield from self.loose.list_steps(cut)
         yield 1
         layout = draw_list(self._tiled_meshes, patches_by_mesh)
         yield 1
         layout.tiles.bend(bend)  # so that the frame of the press need not measure their footprints
         yield 1
-        self._bent, self._lists, self._listed_for = layout, None, bend
+        self._bent, self._lists, self._listed_for = layout, None, cut
         if self._bend is not None:
             self._recent.clear()
 
@@ -193,7 +190,7 @@ class TileRenderer:
         if self._lists is None:
             self._lists = {i: shaders.table(patch.table) for i, patch in self._bent.patches.items()}
             self.counts["uploads"] += len(self._lists)
-        self.loose.upload()
+        self.loose.upload(self._listed_for)
         if self._backdrop:
             self._backdrop.upload()
 
@@ -289,7 +286,7 @@ class TileRenderer:
     ) -> None:
         MATRICES.pack_into(self._bytes, 0, *_by_columns(anchored), *_by_columns(projection))
         self.bind(shader)
-        self.loose.draw_round(calls, shader, for_the_eye=for_the_eye)
+        self.loose.draw_round(calls, shader, bent=self._bend is not None, for_the_eye=for_the_eye)
         self.counts["calls"] += calls.count
         self.counts["triangles"] += calls.triangles
 

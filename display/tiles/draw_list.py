@@ -39,13 +39,20 @@ class Run(NamedTuple):
     end: int
     triangles: int
 
-    @classmethod
-    def whole(cls, number: int, tiled: TiledMesh) -> Run:
-        """All of the tiled mesh that has this number."""
-        count = len(tiled.triangles)
-        if tiled.copies is None:
-            return cls(number, TRIANGLES, 0, count, count)
-        return cls(number, COPIES, 0, len(tiled.copies), count * len(tiled.copies))
+
+def all_runs(number: int, tiled: TiledMesh, patches: Patches | None) -> list[Run]:
+    """Those that draw all of the tiled mesh that has this number."""
+    count = len(tiled.triangles)
+    if tiled.copies is not None:
+        return [Run(number, COPIES, 0, len(tiled.copies), count * len(tiled.copies))]
+    if patches is None:
+        return [Run(number, TRIANGLES, 0, count, count)]
+    edges = tiled.starts[np.flatnonzero(np.diff(patches.replaced, prepend=True, append=True))]
+    runs = [Run(number, TRIANGLES, a, b, b - a) for a, b in edges.reshape(-1, 2).tolist()]
+    for level in np.unique(patches.levels).tolist():
+        a, b = patches.starts[patches.levels.searchsorted([level, level + 1])].tolist()
+        runs.append(Run(number, level, a, b, 4**level * (b - a)))
+    return runs
 
 
 class DrawList(NamedTuple):

@@ -7,6 +7,7 @@ level of its own, which depends on that edge alone, so neighbours meet without c
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -39,6 +40,22 @@ class Patches(NamedTuple):
     levels: Indices
     low: Singles
     high: Singles
+
+
+def is_textured(tiled_meshes: Sequence[TiledMesh]) -> bool:
+    """Whether any shows an image, for which upright edges are cut too."""
+    return any(tiled.state.image or tiled.state.glow_image for tiled in tiled_meshes)
+
+
+def listing_steps(
+    tiled_meshes: Sequence[TiledMesh], bend: Bend, *, textured: bool
+) -> Progress[dict[int, Patches]]:
+    """The patches of those meshes that need any, by their numbers."""
+    found = {}
+    for number, tiled in enumerate(tiled_meshes):
+        if patches := (yield from patch_steps(tiled, bend, textured=textured)):
+            found[number] = patches
+    return found
 
 
 def patch_steps(tiled: TiledMesh, bend: Bend, *, textured: bool) -> Progress[Patches | None]:

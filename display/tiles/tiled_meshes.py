@@ -17,7 +17,6 @@ from ...core.arrays import Indices, Singles, sorted_runs
 from ...core.progress import Progress, batches, between
 from ...locomotion.terrain.landmarks import Landmarks
 from ...scenes.meshing.halving import corner_values, halving_steps
-from ...scenes.reading.mesh_arrays import MeshArrays
 from ..materials.batches import BatchedMesh, DrawState
 from .pieces import Piece, Slab, slab_steps
 from .vertex_buffer import POSITION, VertexBuffer, vertex_buffers
@@ -54,12 +53,15 @@ def tile_steps(
     batched_meshes: Sequence[BatchedMesh],
     landmarks: Landmarks | None = None,
     numbers: Mapping[str, int] | None = None,
-    longest_edge: float = LONGEST_EDGE,
+    edge: float | None = None,
 ) -> Progress[list[TiledMesh]]:
-    """Merge or instance the meshes, and sort them into tiles. `numbers` are their objects'."""
+    """Merge or instance the meshes, and sort them into tiles. `numbers` are their objects'.
+
+    Edges are halved until none is longer than `edge`, or than the meshes' own `edge_limit`.
+    """
     meshes = [batched.mesh for batched in batched_meshes]
     total = sum(len(mesh.triangles) * len(mesh.matrices) for mesh in meshes)
-    edge = max(longest_edge, _largest_mesh(meshes) / MOST_EDGES_ACROSS)
+    edge = edge or edge_limit(batched_meshes)
     tiled_meshes: list[TiledMesh] = []
     waiting: dict[DrawState, list[Piece]] = {}
     counts: dict[DrawState, int] = {}
@@ -95,9 +97,11 @@ def tile_steps(
     return tiled_meshes
 
 
-def _largest_mesh(meshes: Sequence[MeshArrays]) -> float:
+def edge_limit(batched_meshes: Sequence[BatchedMesh], least: float = LONGEST_EDGE) -> float:
+    """A length of edges that leaves no mesh with too many across."""
+    meshes = (batched.mesh for batched in batched_meshes)
     sizes = (np.ptp(mesh.positions) * np.abs(mesh.matrices[:, :3, :3]).max() for mesh in meshes)
-    return float(max(sizes, default=0))
+    return max(least, float(max(sizes, default=0)) / MOST_EDGES_ACROSS)
 
 
 def _merged(

@@ -21,6 +21,7 @@ def test_the_shaders_output(rig, backend):
     assert max(figures["looks_like_solid"].values()) < 5  # of 255
     counts = figures["coarse_ground"]
     assert max(counts.values()) <= 4 * min(counts.values()) < 100_000
+    assert figures["edited_ground"] == 0
     assert figures["skies_match"] < 2  # of 255
     assert figures["a_forest"] < 0.5  # of all its triangles
 

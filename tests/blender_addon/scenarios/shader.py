@@ -2,6 +2,7 @@
 
 import json
 import math
+from itertools import pairwise, product
 from pathlib import Path
 
 import bpy
@@ -325,10 +326,44 @@ def a_forest(vr):
     return display.counts["triangles"] / (len(places) * 224)
 
 
+def edited_ground(vr):
+    """The share of a bent picture that changes when every other piece of its ground is replaced."""
+    yield
+    bpy.data.batch_remove(list(bpy.data.objects))
+    borders = (-400, -170, -57, -11, 23, 110, 190, 400)
+    for (west, east), (south, north) in product(pairwise(borders), repeat=2):
+        corners = [(west, south, 0), (east, south, 0), (east, north, 0), (west, north, 0)]
+        _add_mesh(corners, [(0, 1, 2, 3)], "Piece")
+    look = c.module(vr, "display.shading").Shading.of(None)
+    SceneView = c.module(vr, "blender_addon.view.scene_view").SceneView
+    view = SceneView(bpy.context.window_manager.windows[0], lambda: look, immersive=True)
+    while view.loading:
+        view.work()
+    display, changed = view.display, []
+
+    def covered(feet):
+        _shown(display, _bends(vr, feet)["default"])
+        camera = _camera(Vector(feet) + Vector((0, 0, 1.6)), (0.3, 1, 0.3))
+        return _render(display.draw, *camera)[..., 3]
+
+    before = {feet: covered(feet) for feet in ((-150, 100, 0), (0, 0, 0))}
+    some = list(bpy.data.objects)[::2]
+    depsgraph = bpy.context.evaluated_depsgraph_get()
+    sources = c.module(vr, "scenes.reading.survey").survey_some(depsgraph, some)
+    meshes = c.module(vr, "scenes.reading.mesh_arrays").read_mesh_arrays(sources)
+    display.replace({piece.name for piece in some}, meshes, bake=False)
+    for feet in reversed(before):  # from where the edit was seen, and after a teleport
+        assert before[feet].mean() > 0.3
+        changed.append(float((np.abs(covered(feet) - before[feet]) > 0.1).mean()))
+    view.close()
+    return max(changed)
+
+
 def everything(vr):
     """One Blender for all, since starting it takes longer than any of them."""
     figures = {}
-    for check in (agrees_with_the_bend, coarse_ground, looks_like_solid, a_forest, skies_match):
+    grounds = coarse_ground, edited_ground
+    for check in (agrees_with_the_bend, *grounds, looks_like_solid, a_forest, skies_match):
         bpy.ops.wm.read_homefile()
         yield from vr.frames(2)
         figures[check.__name__] = yield from check(vr)
