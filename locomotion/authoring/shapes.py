@@ -72,7 +72,10 @@ class Row(NamedTuple):
 
 
 class Board(NamedTuple):
-    """A panel of text, centred on a pose and facing its +Z. The scene never hides it."""
+    """A panel of text, centred on a pose and facing its +Z.
+
+    The scene never hides it. Lines and markers are drawn over it, also from behind.
+    """
 
     pose: Pose  # in the world
     title: str  # the heading

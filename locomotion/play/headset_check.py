@@ -7,7 +7,7 @@ from itertools import product
 from statistics import median
 from typing import NamedTuple
 
-from ..authoring.shapes import GREEN, WHITE, Board, Row
+from ..authoring.shapes import GREEN, Board, Row
 from ..authoring.technique import Step
 from ..input.controls import Control, Input, Side
 from ..input.frame import Frame, Hand
@@ -121,7 +121,9 @@ class HeadsetCheck:
         missing, waited = list(controls), 0.0
         while missing and waited < PATIENCE:
             rows = [
-                Row(control.name(), *(("press", WHITE) if control in missing else ("works", GREEN)))
+                Row(control.name(), "push" if control.input is Input.STICK else "press")
+                if control in missing
+                else Row(control.name(), "works", GREEN)
                 for control in controls
             ]
             footer = f"It goes on by itself in {PATIENCE - waited:.0f} s."
@@ -139,7 +141,7 @@ class HeadsetCheck:
     def _haptics(self, side: Side) -> CheckScript:
         hand = side.name.lower()
         rows = [Row(f"Do you feel your {hand} controller buzz?")]
-        footer = "A or X: yes        B or Y: no"
+        footer = "A or X for yes, B or Y for no."
         answer = yield from self._ask("3 of 4: Haptics", rows, YES, NO, footer=footer, pulse=side)
         finding = "no answer" if answer is None else "felt" if answer.control == YES else "not felt"
         self._note(f"Haptics, {hand}", finding, finding == "felt")

@@ -2,19 +2,15 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable, Iterable
 from typing import Protocol
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ...core.errors import TsunamiError
-from ...core.plugin_faults import own_methods, where_defined
 from ..authoring.comfort import AT_REST, EYE_HEIGHT, Vignette, motion_of
 from ..authoring.events import LandingAsked
-from ..authoring.meshes import Mesh
-from ..authoring.shapes import Line, Model, Shape
+from ..authoring.shapes import Model, Shape
 from ..authoring.technique import Step, Technique, User
 from ..authoring.teleport import FADE, SLOPE_LIMIT
 from ..bend.bend import Bend
@@ -23,7 +19,7 @@ from ..collision.world import World
 from ..input.controls import MENU, Control
 from ..input.frame import Frame
 from ..landing import ground_near, is_gone
-from ..pose import UP, Pose, Quaternion, Vector, pose_of
+from ..pose import UP, Pose, Vector, pose_of
 from ..settings import Settings
 from ..techniques import technique_named
 from .body_fit import CARRIED, BodyFit
@@ -33,10 +29,10 @@ from .placement import Placement, checked_scale
 from .riding import Riding
 from .run_over import RunOver, way_out
 from .shown_controllers import ButtonLabels, ShownControllers
+from .step_faults import check_step
 
 LEFT_START = 0.01  # metres that a technique must move the user in a frame to leave the start
 LEAP = 3.0  # metres in a frame from which a ride is hidden like a teleport
-AUTHORS = ("step", "aim", "steer")  # the methods that most likely made the outcome
 
 
 class Guide(Protocol):
@@ -358,43 +354,3 @@ class Player:
         self.user, self._dark = self.user._replace(rig=placement.rig_for(self.user)), 1
         self._run_over = RunOver()
         self.head_guard.arrive(self.user, self.world)
-
-
-def check_step(technique: Technique, step: object) -> None:
-    """Raise an error with the technique's file and line, unless `step` can be taken and drawn."""
-    if problem := _problem(step):
-        own = [method for method in own_methods(type(technique)) if method.__name__ in AUTHORS]
-        method = own[0] if own else type(technique).step
-        raise TsunamiError(f"{where_defined(method)}: {method.__name__}() gave {problem}")
-
-
-def _problem(step: object) -> str:
-    if not isinstance(step, Step):
-        return f"{type(step).__name__}, and not a Step"
-    rig = step.rig
-    if not (
-        isinstance(rig, Pose)
-        and isinstance(rig.position, Vector)
-        and isinstance(rig.rotation, Quaternion)
-    ):
-        return "a rig that is not a Pose of a Vector and a Quaternion"
-    if not math.isfinite(sum(rig.position[:] + rig.rotation[:])):
-        return "a rig that is not finite"
-    if not (0 <= step.vignette <= 1 and 0 <= step.field_of_view < 180):
-        return "a vignette that is not from 0 to 1, or a field_of_view that is not from 0 to 179"
-    if not isinstance(step.shapes, list):
-        return "shapes that are not a list"
-    return _shape_problem(step.shapes)
-
-
-def _shape_problem(shapes: list[Shape]) -> str:
-    for shape in shapes:
-        if isinstance(shape, Line):
-            for point in shape.points:
-                if not hasattr(point, "__len__"):
-                    return "a Line that is not a list of points"
-        elif isinstance(shape, Model) and not isinstance(shape.mesh, Mesh):
-            return "a Model without a Mesh"
-        elif not isinstance(shape, Shape):
-            return f"{type(shape).__name__} among its shapes"
-    return ""
