@@ -65,7 +65,7 @@ class GroupCalls(NamedTuple):
 
 
 class LooseGroup:
-    """Objects that were read together. All of one state are one draw call, and none is culled.
+    """Objects that were read together. Those of one state share draw calls, and none is culled.
 
     Still ones get patches for each standpoint as the merged scene does, or cracks would open
     between the two.
