@@ -50,7 +50,7 @@ class ObjectRows:
         shader.uniform_sampler("objects", self._texture)
 
 
-class Cut(NamedTuple):
+class PatchRule(NamedTuple):
     """What the merged scene's patches were listed for."""
 
     bend: Bend
@@ -78,25 +78,25 @@ class LooseGroup:
         self.uploaded: list[Uploaded] = []
         self.flat = self.bent = self._calls({})
         self._patches: dict[int, Patches] = {}
-        self._listed_for: Cut | None = None
-        self._uploaded_for: Cut | None = None
+        self._listed_for: PatchRule | None = None
+        self._uploaded_for: PatchRule | None = None
 
-    def list_steps(self, cut: Cut) -> Progress[None]:
-        """Work ahead for the `upload` of this cut."""
-        if not self.moves and cut is not self._listed_for:
-            textured = cut.textured or is_textured(self.tiled_meshes)
-            patches = yield from listing_steps(self.tiled_meshes, cut.bend, textured=textured)
-            self._patches, self._listed_for = patches, cut
+    def list_steps(self, rule: PatchRule) -> Progress[None]:
+        """Work ahead for the `upload` for this rule."""
+        if not self.moves and rule is not self._listed_for:
+            textured = rule.textured or is_textured(self.tiled_meshes)
+            patches = yield from listing_steps(self.tiled_meshes, rule.bend, textured=textured)
+            self._patches, self._listed_for = patches, rule
 
-    def upload(self, cut: Cut | None) -> None:
+    def upload(self, rule: PatchRule | None) -> None:
         """Call it while drawing."""
         if not self.uploaded:
             self.uploaded = upload(self.tiled_meshes)
             self.flat = self.bent = self._calls({})
-        if cut is not None and cut is not self._uploaded_for:
-            finish(self.list_steps(cut))
+        if rule is not None and rule is not self._uploaded_for:
+            finish(self.list_steps(rule))
             self.bent = self._calls(self._patches) if self._patches else self.flat
-            self._uploaded_for = cut
+            self._uploaded_for = rule
 
     def _calls(self, patches: Mapping[int, Patches]) -> GroupCalls:
         lists = {number: shaders.table(own.table) for number, own in patches.items()}
@@ -133,16 +133,16 @@ class LooseMeshes:
             if group.moves:
                 group.rows.shift(rows, shifts)
 
-    def list_steps(self, cut: Cut) -> Progress[None]:
-        """Work ahead for the `upload` of this cut."""
+    def list_steps(self, rule: PatchRule) -> Progress[None]:
+        """Work ahead for the `upload` for this rule."""
         for group in self.groups:
-            yield from group.list_steps(cut)
+            yield from group.list_steps(rule)
             yield 1
 
-    def upload(self, cut: Cut | None) -> None:
-        """Upload what is new, with patches for the merged scene's `cut`. Call it while drawing."""
+    def upload(self, rule: PatchRule | None) -> None:
+        """Upload what is new, with patches for the merged scene's `rule`. Call it while drawing."""
         for group in self.groups:
-            group.upload(cut)
+            group.upload(rule)
 
     def draw_round(self, merged: DrawCalls, shader: Any, *, bent: bool, for_the_eye: bool) -> None:
         """Draw what is opaque, the merged scene, and the glass, with the current program.

@@ -31,7 +31,7 @@ from ..tiles.tessellation import TOP_LEVEL, is_textured, listing_steps
 from ..tiles.tiled_meshes import TiledMesh
 from . import shaders
 from .canvas import canvas_of_size, resolve_program
-from .loose_meshes import Cut, LooseMeshes
+from .loose_meshes import LooseMeshes, PatchRule
 from .shadow_map import ShadowMap
 from .surroundings import WHOLE_GRID, Surroundings, programs
 from .uploaded import DrawCalls, Uploaded, pattern_batch, upload
@@ -66,7 +66,7 @@ class TileRenderer:
         self._uploaded: list[Uploaded] = []
         self._lists: dict[int, gpu.types.GPUTexture] | None = None
         self._flat = self._bent = draw_list(tiled_meshes, {})
-        self._listed_for: Cut | None = None
+        self._listed_for: PatchRule | None = None
         self._listing_for: Bend | None = None
         self._asked_for: Bend | None = None
         self._listing: SlicedJob | None = None
@@ -129,15 +129,15 @@ class TileRenderer:
                 self._listing = None
 
     def _list_patches(self, bend: Bend) -> Progress[None]:
-        cut = Cut(bend, is_textured(self._tiled_meshes))
-        patches_by_mesh = yield from listing_steps(self._tiled_meshes, bend, textured=cut.textured)
-        yield from self.loose.list_steps(cut)
+        rule = PatchRule(bend, is_textured(self._tiled_meshes))
+        patches_by_mesh = yield from listing_steps(self._tiled_meshes, bend, textured=rule.textured)
+        yield from self.loose.list_steps(rule)
         yield 1
         layout = draw_list(self._tiled_meshes, patches_by_mesh)
         yield 1
         layout.tiles.bend(bend)  # so that the frame of the press need not measure their footprints
         yield 1
-        self._bent, self._lists, self._listed_for = layout, None, cut
+        self._bent, self._lists, self._listed_for = layout, None, rule
         if self._bend is not None:
             self._recent.clear()
 
