@@ -82,7 +82,7 @@ class LooseGroup:
         self._uploaded_for: PatchRule | None = None
 
     def list_steps(self, rule: PatchRule) -> Progress[None]:
-        """Work ahead for the `upload` for this rule."""
+        """List the patches ahead of `upload`."""
         if not self.moves and rule is not self._listed_for:
             textured = rule.textured or is_textured(self.tiled_meshes)
             patches = yield from listing_steps(self.tiled_meshes, rule.bend, textured=textured)
@@ -134,7 +134,7 @@ class LooseMeshes:
                 group.rows.shift(rows, shifts)
 
     def list_steps(self, rule: PatchRule) -> Progress[None]:
-        """Work ahead for the `upload` for this rule."""
+        """List the patches ahead of `upload`."""
         for group in self.groups:
             yield from group.list_steps(rule)
             yield 1
