@@ -18,7 +18,7 @@ from ...locomotion.bend.bend import Bend
 from ...locomotion.bend.relief_form import ReliefForm
 from ...locomotion.bend.skyline import PLATEAU, SHOULDER, Skyline
 from ...scenes.meshing.adaptive_subdivision import ANGLE, NEAREST, SLACK, SQUEEZE_ANGLE
-from .tiled_meshes import TABLE_WIDTH, TiledMesh, boxes, runs
+from .tiled_meshes import TiledMesh, boxes, empty_table, runs
 
 TOP_LEVEL = 7
 SECTORS = 12  # around the origin. The bend keeps directions, so the view takes a run of them.
@@ -66,7 +66,7 @@ def patch_steps(tiled: TiledMesh, bend: Bend, *, textured: bool) -> Progress[Pat
     if not replaced.any():
         return None
     total = int(np.diff(tiled.starts)[replaced].sum())
-    table = np.zeros((total + -total % TABLE_WIDTH, 4), np.float32)  # whole rows need no copy
+    table = empty_table(total, 4)
     near, far_starts = [], [0]  # in most tiles, only the nearest triangles need a closer look
     for tile in np.flatnonzero(replaced).tolist():
         triangles = tiled.triangles[tiled.starts[tile] : tiled.starts[tile + 1]]
@@ -75,7 +75,8 @@ def patch_steps(tiled: TiledMesh, bend: Bend, *, textured: bool) -> Progress[Pat
         doubtful = _may_need_cutting(longest, np.sqrt(east * east + north * north) - longest, bend)
         near.append(triangles.compress(doubtful, axis=0))
         far = triangles.compress(~doubtful, axis=0)
-        table[far_starts[-1] : far_starts[-1] + len(far), :3] = far
+        rows = table[far_starts[-1] : far_starts[-1] + len(far)]
+        rows[:, :3], rows[:, 3] = far, 0
         far_starts.append(far_starts[-1] + len(far))
         yield 0
     first_cut = far_starts.pop()

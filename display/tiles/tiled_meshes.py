@@ -114,7 +114,7 @@ def _merged(
     stride = 1 + count // SAMPLE
     sample = np.vstack([slab.vertices[slab.triangles[::stride, 0], :2] for slab in slabs])
     cells = _Cells(sample.T, count)
-    table = _empty_table(sum(len(slab.vertices) for slab in slabs), slabs[0].vertices.shape[1])
+    table = empty_table(sum(len(slab.vertices) for slab in slabs), slabs[0].vertices.shape[1])
     shares: dict[int, list[_Share]] = defaultdict(list)
     first, total = 0, len(slabs)
     while slabs:
@@ -159,8 +159,8 @@ def _shares(slab: Slab, cells: _Cells, first_vertex: int) -> Iterator[tuple[int,
     return zip(tiles, map(_Share, parts, low, high, longest), strict=True)
 
 
-def _empty_table(count: int, width: int) -> Singles:
-    """For so many vertices. A large one fills whole rows of a texture, which spares a copy."""
+def empty_table(count: int, width: int) -> Singles:
+    """For so many entries. A large one fills whole rows of a texture, which spares a copy."""
     spare = -count % TABLE_WIDTH if count > 16 * TABLE_WIDTH else 0
     table = np.empty((count + spare, width), np.float32)
     table[count:] = 0
