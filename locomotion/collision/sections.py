@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any
+from itertools import tee
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -16,7 +17,8 @@ from ..terrain.grids import Extent, Grid, Labels
 from .bvh_builder import chunks, merge, worth_sharing
 from .solids import Hit, Solid, Surface
 
-TRIANGLES, POINTS = 32_768, 1_000_000  # in one step
+TRIANGLES = 32_768  # looked at in one step
+DRAWN, POINTS = 4096, 1_000_000  # triangles drawn in one step, and the points that they cover
 MOST_COPIED = 6_000_000  # triangles in the copies of shared meshes, beyond which rays are quicker
 RAY_CELLS = 160
 UPRIGHT = 0.02  # a normal's z under which a face is a wall, whatever its mark
@@ -24,6 +26,15 @@ SHOULDER = 0.9 * BODY_RADIUS
 DOWN, PAST = (0.0, 0.0, -1.0), 0.01
 
 Cast = Callable[[Triple, Triple, float], Hit | None]
+
+
+class _Mesh(NamedTuple):
+    """Some solids of one surface, in world space."""
+
+    share: float  # of all triangles, that came before it
+    surface: Surface
+    vertices: Singles
+    triangles: Indices
 
 
 class Sections:
@@ -35,6 +46,7 @@ class Sections:
         copied = sum(len(s.triangles) * len(s.names) for s in solids if worth_sharing(s))
         self._by_rays = copied > MOST_COPIED  # as in a forest, whose trunks are then no walls
         self._solids = [s for s in solids if not (self._by_rays and worth_sharing(s))]
+        self._not_plumb: Iterator[_Mesh] = map(_without_plumb, _meshes(self._solids))
         self.most_cells = RAY_CELLS if self._by_rays else math.inf
 
     def face(self, start: Triple, direction: Triple, distance: float) -> MetFace | None:
@@ -50,7 +62,7 @@ class Sections:
         return found.topmost(grid) if top_only else found
 
     def has_floors(self, low: float, high: float, least_up: float) -> bool:
-        for _, _, vertices, triangles in self._meshes():
+        for _, _, vertices, triangles in self._from_above():
             side = (vertices[:, 2] > high).view(np.int8) - (vertices[:, 2] < low).view(np.int8)
             for rows in batches(len(triangles), TRIANGLES):
                 a, b, c = side.take(triangles[rows].T)
@@ -60,7 +72,7 @@ class Sections:
         return self._by_rays
 
     def walls(self, grid: Grid, least_up: float) -> Iterator[tuple[float, WallCuts]]:
-        for share, surface, vertices, triangles in self._meshes():
+        for share, surface, vertices, triangles in _meshes(self._solids):
             for rows in batches(len(triangles), TRIANGLES):
                 corners = vertices.take(triangles[rows], axis=0).astype(float)
                 up = np.abs(_normals(corners)[:, 2])
@@ -69,18 +81,14 @@ class Sections:
                     for aside in (0, -SHOULDER, SHOULDER):
                         yield share, _walls(steep, grid, axis, aside)
 
-    def _meshes(self) -> Iterator[tuple[float, Surface, Singles, Indices]]:
-        """Each in world space, with the share of all triangles that came before it."""
-        done, total = 0, sum(len(solid.triangles) * len(solid.names) for solid in self._solids)
-        for surface in Surface:
-            for chunk in chunks([solid for solid in self._solids if solid.surface == surface]):
-                vertices, triangles, _, _ = merge(chunk)
-                yield done / total, surface, vertices, triangles
-                done += len(triangles)
+    def _from_above(self) -> Iterator[_Mesh]:
+        """The meshes without their plumb faces, which are most of a town's. Each is sorted once."""
+        self._not_plumb, meshes = tee(self._not_plumb)
+        return meshes
 
     def _drawn(self, grid: Grid) -> Iterator[tuple[float, Crossings]]:
         sides = (grid.west, grid.columns), (grid.south, grid.rows)
-        for share, surface, vertices, triangles in self._meshes():
+        for share, surface, vertices, triangles in self._from_above():
             lines = np.empty((len(vertices), 2), np.int16)
             for rows in batches(len(vertices)):
                 for axis, (origin, count) in enumerate(sides):
@@ -93,7 +101,9 @@ class Sections:
                 # Most triangles lie between two lines, and cover no point.
                 covering = triangles[rows][np.minimum(across, along) > 0]
                 points = np.dot(across.astype(float), along)
-                for part in np.array_split(covering, 1 + points // POINTS):
+                for part in np.array_split(
+                    covering, 1 + max(points // POINTS, len(covering) // DRAWN)
+                ):
                     yield (
                         share,
                         _crossings(vertices.take(part, axis=0).astype(float), grid, surface),
@@ -116,6 +126,25 @@ class Sections:
                 row / grid.rows,
                 Crossings(np.array(places, np.intp), found[:, 0], found[:, 1:4], *marks),
             )
+
+
+def _meshes(solids: Sequence[Solid]) -> Iterator[_Mesh]:
+    done, total = 0, sum(len(solid.triangles) * len(solid.names) for solid in solids)
+    for surface in Surface:
+        for chunk in chunks([solid for solid in solids if solid.surface == surface]):
+            vertices, triangles, _, _ = merge(chunk)
+            yield _Mesh(done / total, surface, vertices, triangles)
+            done += len(triangles)
+
+
+def _without_plumb(mesh: _Mesh) -> _Mesh:
+    """Leave out the triangles with one corner straight over another."""
+    places = mesh.vertices[:, :2].view(np.int64)[:, 0]  # x and y as one number
+    kept = np.empty(len(mesh.triangles), bool)
+    for rows in batches(len(kept)):
+        a, b, c = places[mesh.triangles[rows].T.astype(np.intp, order="C")]
+        kept[rows] = (a != b) & (b != c) & (c != a)
+    return mesh if kept.all() else mesh._replace(triangles=mesh.triangles.compress(kept, axis=0))
 
 
 def _allows(surface: Surface) -> tuple[bool, bool]:

@@ -61,3 +61,17 @@ def test_no_point_falls_between_two_triangles():
     _, columns = crossed(fan, Grid(0, 0, 1, 9, 9))
     assert columns.place.tolist() == list(range(81))
     assert (columns.height == 2).all()
+
+
+def test_plumb_walls_are_walls_and_no_floors_however_often_they_are_asked_for():
+    ring = [(0.5, 0.5), (4.5, 0.5), (4.5, 4.5), (0.5, 4.5)]
+    corners = [(x, y, z) for z in (0, 3) for x, y in ring]
+    walls = [(i, (i + 1) % 4, 4 + i) for i in range(4)]
+    hut = Solid.of(corners, [*walls, (4, 5, 6), (4, 6, 7)], "Hut")
+    world, grid = World.from_solids([hut]), Grid(0, 0, 1, 6, 6)
+    probe = Sections([hut], world.cast, world.low, world.high)
+    for _ in range(2):
+        assert probe.has_floors(2.9, 3.1, 0.7)
+        assert not probe.has_floors(1, 2, 0.7)
+        assert Columns(grid, finish(probe.crossing_steps(grid))).height.tolist() == [3] * 16
+        assert sum(len(cuts.line) for _, cuts in probe.walls(grid, 0.7)) >= 16
