@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
@@ -16,7 +15,7 @@ from ...core.arrays import (
     placed_singles,
     turned_normals,
 )
-from ...core.progress import Progress, between
+from ...core.progress import Progress
 from ...locomotion.terrain.landmarks import Landmarks
 from ...scenes.meshing.halving import halving_steps
 from .vertex_buffer import COLOUR, LOOK, LOOK_WIDTH, NORMAL, OWNER, POSITION, VertexBuffer
@@ -59,27 +58,40 @@ class Slab(NamedTuple):
     longest: Singles  # each triangle's longest edge
 
 
-def slab_steps(
-    pieces: list[Piece], size: int, edge: float, landmarks: Landmarks | None
-) -> Progress[list[Slab]]:
-    """Use the pieces up, about `size` triangles a slab. Their looks are numbered in turn."""
-    width, total = max(piece.buffer.width for piece in pieces), len(pieces)
-    slabs, first_look = [], 0
-    while pieces:
-        sizes = enumerate(accumulate(piece.size for piece in pieces), 1)
-        count = next((count for count, so_far in sizes if so_far >= size), len(pieces))
-        some, pieces[:count] = pieces[:count], []
-        share = 1 - len(pieces) / total
-        halved = yield from between(share, share, halving_steps(*_joined(some), edge))
+class SlabStack:
+    """Joins pieces into slabs as they come, so that the next ones can have their memory."""
+
+    def __init__(self, size: int, edge: float, landmarks: Landmarks | None) -> None:
+        self.slabs: list[Slab] = []  # of about `size` triangles each
+        self.looks: list[Singles] = []  # those of the slabs' pieces, numbered in turn
+        self.triangles = 0  # before any is cut
+        self._size, self._edge, self._landmarks = size, edge, landmarks
+        self._waiting: list[Piece] = []
+        self._joined_triangles = self._first_look = 0
+
+    def add_steps(self, piece: Piece) -> Progress[None]:
+        self._waiting.append(piece)
+        self.triangles += piece.size
+        if self.triangles - self._joined_triangles >= self._size:
+            yield from self.join_steps()
+
+    def join_steps(self) -> Progress[None]:
+        """Make a slab of the pieces that wait."""
+        pieces, self._waiting, self._joined_triangles = self._waiting, [], self.triangles
+        if not pieces:
+            return
+        halved = yield from halving_steps(*_joined(pieces), self._edge)
+        width = max(piece.buffer.width for piece in pieces)
         vertices, row = np.empty((halved.points.shape[1], width), np.float32), 0
-        for piece in some:
-            piece.write(vertices[row : row + len(piece.positions)], first_look)
-            row, first_look = row + len(piece.positions), first_look + len(piece.looks)
+        for piece in pieces:
+            piece.write(vertices[row : row + len(piece.positions)], self._first_look)
+            self.looks.append(piece.looks)
+            self._first_look += len(piece.looks)
+            row += len(piece.positions)
         halved.extend(vertices)
-        if landmarks:
-            vertices = _with_landmarks(vertices, halved.triangles, landmarks)
-        slabs.append(Slab(vertices, halved.triangles, halved.longest))
-    return slabs
+        if self._landmarks:
+            vertices = _with_landmarks(vertices, halved.triangles, self._landmarks)
+        self.slabs.append(Slab(vertices, halved.triangles, halved.longest))
 
 
 def _with_landmarks(vertices: Singles, triangles: Indices, landmarks: Landmarks) -> Singles:

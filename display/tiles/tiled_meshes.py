@@ -18,11 +18,11 @@ from ...core.progress import Progress, batches, between
 from ...locomotion.terrain.landmarks import Landmarks
 from ...scenes.meshing.halving import corner_values, halving_steps
 from ..materials.batches import BatchedMesh, DrawState
-from .pieces import Piece, Slab, slab_steps
-from .vertex_buffer import POSITION, VertexBuffer, vertex_buffers
+from .pieces import Piece, Slab, SlabStack
+from .vertex_buffer import PLAIN, POSITION, VertexBuffer, vertex_buffers
 
 MOST_TRIANGLES = 1_000_000  # triangles; with them, a vertex's number fits in a float
-SLICE = 65_000  # triangles worked on at once, whose memory the next slice can use again
+SLICE = 32_768  # triangles worked on at once, whose memory the next slice can use again
 TILE, MOST_TILES_ACROSS = 4_000, 9  # with the size classes, a tile's number fits in a byte
 SAMPLE = 5000  # triangles, by which the tiles' borders are chosen
 SIZE_CLASSES = (3.0, 12.0)  # metres: small triangles need no cutting even where large ones do
@@ -63,8 +63,7 @@ def tile_steps(
     total = sum(len(mesh.triangles) * len(mesh.matrices) for mesh in meshes)
     edge = edge or edge_limit(batched_meshes)
     tiled_meshes: list[TiledMesh] = []
-    waiting: dict[DrawState, list[Piece]] = {}
-    counts: dict[DrawState, int] = {}
+    stacks: dict[DrawState, SlabStack] = defaultdict(lambda: SlabStack(SLICE, edge, landmarks))
     done, share = 0, 0.0
     for mesh, batched in zip(meshes, batched_meshes, strict=True):
         copies = len(mesh.matrices)
@@ -78,21 +77,17 @@ def tile_steps(
             else:
                 for some in batches(copies, max(1, SLICE // size)):
                     piece = Piece(buffer, mesh.matrices[some], buffer.tints[some], owners[some])
-                    waiting.setdefault(buffer.state, []).append(piece)
-                    counts[buffer.state] = counts.get(buffer.state, 0) + piece.size
-                    if counts[buffer.state] >= MOST_TRIANGLES:
-                        del counts[buffer.state]
-                        steps = _merged(waiting.pop(buffer.state), buffer.state, edge, landmarks)
+                    yield from between(share, share, stacks[buffer.state].add_steps(piece))
+                    if stacks[buffer.state].triangles >= MOST_TRIANGLES:
+                        steps = _merged(stacks.pop(buffer.state), buffer.state)
                         tiled_meshes.append((yield from between(share, share, steps)))
                     yield share
             done += size * copies
             yield (share := 0.9 * done / total)
-    for state, buffers in waiting.items():
-        end = share + (1 - 0.9) / len(waiting)
-        tiled_meshes.append(
-            (yield from between(share, min(end, 1), _merged(buffers, state, edge, landmarks)))
-        )
-        share = min(end, 1)
+    for state, stack in stacks.items():
+        end = min(share + (1 - 0.9) / len(stacks), 1)
+        tiled_meshes.append((yield from between(share, end, _merged(stack, state))))
+        share = end
     yield 1
     return tiled_meshes
 
@@ -104,22 +99,22 @@ def edge_limit(batched_meshes: Sequence[BatchedMesh], least: float = LONGEST_EDG
     return max(least, float(max(sizes, default=0)) / MOST_EDGES_ACROSS)
 
 
-def _merged(
-    pieces: list[Piece], state: DrawState, edge: float, landmarks: Landmarks | None
-) -> Progress[TiledMesh]:
-    """It empties the list. Fresh memory is slow, so only the result is made in one piece."""
-    looks = np.concatenate([piece.looks for piece in pieces])
-    slabs = yield from between(0, 0.6, slab_steps(pieces, SLICE, edge, landmarks))
+def _merged(stack: SlabStack, state: DrawState) -> Progress[TiledMesh]:
+    """It empties the stack. Fresh memory is slow, so only the result is made in one piece."""
+    yield from between(0, 0.6, stack.join_steps())
+    slabs, looks = stack.slabs, np.concatenate(stack.looks)
     count = sum(len(slab.triangles) for slab in slabs)
     stride = 1 + count // SAMPLE
     sample = np.vstack([slab.vertices[slab.triangles[::stride, 0], :2] for slab in slabs])
     cells = _Cells(sample.T, count)
-    table = empty_table(sum(len(slab.vertices) for slab in slabs), slabs[0].vertices.shape[1])
+    width = max(slab.vertices.shape[1] for slab in slabs)
+    table = empty_table(sum(len(slab.vertices) for slab in slabs), width)
     shares: dict[int, list[_Share]] = defaultdict(list)
     first, total = 0, len(slabs)
     while slabs:
         slab = slabs.pop(0)
-        table[first : first + len(slab.vertices)] = slab.vertices
+        rows, own = table[first : first + len(slab.vertices)], slab.vertices.shape[1]
+        rows[:, :own], rows[:, own:] = slab.vertices, PLAIN[own:width]
         for key, share in _shares(slab, cells, first):
             shares[key].append(share)
         first += len(slab.vertices)

@@ -15,6 +15,7 @@ from ..materials.batches import BatchedMesh, DrawState, MaterialBatch
 # If any vertex of its table has more to tell, two texels follow: normal and u, paint and v.
 NARROW, WIDE = 4, 12
 POSITION, LOOK, NORMAL, U, PAINT, V = slice(0, 3), 3, slice(4, 7), 7, slice(8, 11), 11
+PLAIN = (0, 0, 0, 0, 0, 0, 0, 0, 1, 1, 1, 0)  # a wide vertex with nothing to tell
 # A look is two texels: colour and polish, then the number of the object.
 LOOK_WIDTH = 8
 COLOUR, POLISH, OWNER = slice(0, 3), 3, 4
@@ -42,12 +43,13 @@ class VertexBuffer(NamedTuple):
     def write(self, table: Singles, first_look: Any = 0) -> None:
         """Fill a table that is at least as wide, or a stack of them."""
         varying = self.varying
-        table[..., POSITION] = self.positions
+        for axis in range(3):  # six times as quick as row by row
+            table[..., axis] = self.positions[..., axis]
         table[..., LOOK] = first_look + (varying["look"][:, 0] if "look" in varying else 0)
         if table.shape[-1] == WIDE:
-            table[..., NORMAL] = varying.get("normal", 0)
-            table[..., [U, V]] = varying.get("uvs", 0)
-            table[..., PAINT] = varying.get("paint", 1)
+            table[..., NORMAL] = varying.get("normal", PLAIN[NORMAL])
+            table[..., [U, V]] = varying.get("uvs", (PLAIN[U], PLAIN[V]))
+            table[..., PAINT] = varying.get("paint", PLAIN[PAINT])
 
 
 def vertex_buffers(batched: BatchedMesh, most: int) -> Iterator[VertexBuffer]:
@@ -67,7 +69,7 @@ def vertex_buffers(batched: BatchedMesh, most: int) -> Iterator[VertexBuffer]:
                 name: values.reshape(-1, values.shape[2]) for name, values in varying.items()
             }
             corners = mesh.triangles.take(rows[some], axis=0).ravel()
-            first, numbers = _shared(corners - corners.min(), list(varying.values()))
+            first, numbers = _shared(corners, list(varying.values()))
             yield VertexBuffer(
                 mesh.positions.take(corners.take(first), axis=0),
                 numbers.reshape(-1, 3),
@@ -112,6 +114,7 @@ def _shared(corners: Indices, values: list[Any]) -> tuple[Indices, Indices]:
 
     Returns a corner for each row, and the row of each corner.
     """
+    corners = np.subtract(corners, corners.min(), dtype=np.intp)  # as numpy indexes
     left, count = np.arange(len(corners), dtype=np.int32), int(corners.max()) + 1
     first, numbers = _one_for_each_vertex(corners, left, count)
     for _ in range(SHARING_ROUNDS - 1):
@@ -133,7 +136,7 @@ def _one_for_each_vertex(
     used = np.flatnonzero(chosen >= 0)
     first = chosen.take(used)
     chosen[used] = np.arange(len(used), dtype=np.int32)
-    return first, chosen[vertices]
+    return first, chosen.take(vertices)
 
 
 def _unlike(corners: Indices, first: Indices, numbers: Indices, values: list[Any]) -> Indices:

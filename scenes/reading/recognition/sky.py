@@ -75,7 +75,8 @@ def _large_pieces(number: int, source: SceneMesh) -> Iterator[_SkyPart]:
     large = np.flatnonzero((sides[:, 1] >= PAINTED) & (sides[:, 2] >= 2 * PAINTED))
     for copy in large[np.argsort(-sides[large, 1])][:MOST_COPIES].tolist():
         matrix = source.matrices[copy]
-        points = matrix[:3, :3].astype(np.float32) @ columns + matrix[:3, 3:].astype(np.float32)
+        points = matrix[:3, :3].astype(np.float32) @ columns
+        points += matrix[:3, 3:].astype(np.float32)
         parts = [np.flatnonzero(source.marks == 0)]
         if _has_lid(points, triangles):
             island = vertex_islands(len(positions), joined := welded(source.geometry))
