@@ -1,5 +1,6 @@
 """The faces that a grid's columns cross, against rays."""
 
+import bpy  # noqa: F401 (mathutils comes with it)
 import numpy as np
 import pytest
 
