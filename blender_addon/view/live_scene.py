@@ -85,7 +85,8 @@ class LiveScene:
     def frame_changed(self) -> None:
         """Take note that what moves may be elsewhere."""
         self._placed = False
-        self._stale += sorted(set(map(owner_of, self.deforming)).difference(self._stale))
+        if self.deforming:
+            self._stale += sorted(set(map(owner_of, self.deforming)).difference(self._stale))
 
     def at_frame(self, frame: float) -> None:
         """Take note of the scene's frame."""

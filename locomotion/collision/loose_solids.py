@@ -109,11 +109,11 @@ class LooseSolids:
         if not self.rows:
             return 0
         sides, before = self._sides, self._before
-        rows = before[2][bisect_right(sides[2], z1)] & ~before[5][bisect_left(sides[5], z0)]
-        if rows:
-            rows &= before[0][bisect_right(sides[0], x1)] & ~before[3][bisect_left(sides[3], x0)]
+        rows = before[0][bisect_right(sides[0], x1)] & ~before[3][bisect_left(sides[3], x0)]
         if rows:
             rows &= before[1][bisect_right(sides[1], y1)] & ~before[4][bisect_left(sides[4], y0)]
+        if rows:
+            rows &= before[2][bisect_right(sides[2], z1)] & ~before[5][bisect_left(sides[5], z0)]
         return rows
 
     def _tree(self, row: int) -> InstancedTree | None:

@@ -139,10 +139,11 @@ def _meshes(solids: Sequence[Solid]) -> Iterator[_Mesh]:
 
 def _without_plumb(mesh: _Mesh) -> _Mesh:
     """Leave out the triangles with one corner straight over another."""
-    places = mesh.vertices[:, :2].view(np.int64)[:, 0]  # x and y as one number
+    x, y, _ = mesh.vertices.T
+    places = np.column_stack([x, y]).view(np.int64).ravel()  # both singles as one number
     kept = np.empty(len(mesh.triangles), bool)
     for rows in batches(len(kept)):
-        a, b, c = places[mesh.triangles[rows].T.astype(np.intp, order="C")]
+        a, b, c = places.take(mesh.triangles[rows].T)
         kept[rows] = (a != b) & (b != c) & (c != a)
     return mesh if kept.all() else mesh._replace(triangles=mesh.triangles.compress(kept, axis=0))
 
