@@ -18,6 +18,7 @@ from ...scenes.reading.snapshot import note_changing, with_objects
 from ...scenes.reading.survey import survey_some
 from .movers import Movers
 from .object_index import ObjectIndex
+from .scene_in_window import SceneInWindow
 
 DEFORMING_TIME = 0.003  # seconds of a frame for reading deforming meshes, which take turns
 
@@ -88,25 +89,22 @@ class LiveScene:
         if self.deforming:
             self._stale += sorted(set(map(owner_of, self.deforming)).difference(self._stale))
 
-    def at_frame(self, frame: float) -> None:
-        """Take note of the scene's frame."""
-        if frame != self._frame:
-            self._frame = frame
-            self.frame_changed()
-
     def follow(
-        self, depsgraph: Any, display: Display | None, move: Callable[[Floats], None] | None
+        self, source: SceneInWindow, display: Display | None, move: Callable[[Floats], None] | None
     ) -> None:
         """Put what moves where Blender has it. `move` stands in for the World's own."""
+        if (frame := source.scene.frame_current_final) != self._frame:
+            self._frame = frame
+            self.frame_changed()
         if self._stale and display and display.follows_changes:
-            self._reshape(depsgraph, display)
+            self._reshape(source.layer.depsgraph, display)
         if self._placed or not self.movers.rows:
             return
         self._placed = True
         try:
             shifts = self.movers.shifts()
         except ReferenceError:  # the file has other objects now, which no edit has told of yet
-            self.find_again(depsgraph)
+            self.find_again(source.layer.depsgraph)
             shifts = self.movers.shifts()
         if display:
             display.shift(self.movers.rows, shifts)

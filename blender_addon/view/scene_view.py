@@ -145,9 +145,7 @@ class SceneView:
     def follow_motion(self, move: Callable[[Floats], None] | None = None) -> None:
         """Put what moves where it now is, for rays and picture. `move` is a Player's own."""
         if self.live and self.live.animated:
-            layer = self.source.layer
-            self.live.at_frame(layer.id_data.frame_current_final)
-            self.live.follow(layer.depsgraph, self.display, move)
+            self.live.follow(self.source, self.display, move)
 
     # The animation
 

@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 
 from ...core.arrays import Floats, Triple
 from .bvh_nodes import InstancedTree
-from .own_trees import OwnTrees, outward_sides
+from .own_trees import OwnTrees, PlacedBoxes
 from .solids import Hit, Solid
 
 PLAY = 4.0  # metres that a row may move before the boxes are sorted again
@@ -36,7 +36,7 @@ class LooseSolids:
         self.box: list[float] = []  # the low and the high corner of them all
         self._top = -inf  # of that box
         self._trees = [trees.of(solid) for solid, _ in self.rows]
-        self._gauges = np.array([tree.gauge for tree in self._trees])
+        self._boxes = PlacedBoxes(self._trees)
         self._bits = [1 << row for row in range(len(self.rows))]
         self._sorted: Floats | None = None  # the sides as they were sorted, with the play
         self.matrices: Floats = np.concatenate([np.empty((0, 4, 4)), *(s.matrices for s in solids)])
@@ -52,7 +52,7 @@ class LooseSolids:
         self._placed: dict[int, InstancedTree | None] = {}
         if not self.rows:
             return
-        self._outward = outward = outward_sides(new, self._gauges)
+        self._outward = outward = self._boxes.outward_sides(new)
         self.box = _corners(np.maximum.reduce(outward))
         self._top = self.box[5]
         if self._sorted is None or np.count_nonzero(outward > self._sorted):

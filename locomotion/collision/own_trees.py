@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import weakref
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -21,7 +22,7 @@ class OwnTree(NamedTuple):
     """A mesh's tree and its box, both in the mesh's own space."""
 
     tree: Any
-    gauge: Floats  # (8, 2): see `outward_sides`
+    gauge: Floats  # (9, 2): see `PlacedBoxes`
     squashed: dict[tuple[float, ...], tuple[Any, Singles]]  # trees and vertices, by their squash
 
     def placed(self, solid: Solid, copy: int, matrix: Floats) -> InstancedTree | None:
@@ -79,17 +80,28 @@ class OwnTrees:
             low, high = bounds(solid.vertices).reshape(2, 3)
             tree = self.make_tree(solid.vertices, solid.triangles)
             centre, half = np.append((low + high) / 2, 1), np.append((high - low) / 2, 0)
-            self._kept[key] = OwnTree(tree, np.array([[*-centre, *half], [*centre, *half]]).T, {})
+            gauge = np.array([[*sign * centre, *half, BOX_MARGIN] for sign in (-1, 1)]).T
+            self._kept[key] = OwnTree(tree, gauge, {})
             for array in (solid.vertices, solid.triangles):
                 weakref.finalize(array, self._kept.pop, key, None)
         return self._kept[key]
 
 
-def outward_sides(matrices: Floats, gauges: Floats) -> Floats:
-    """[copy, axis]: minus the low side, and the high side, of the box round each placed box.
+class PlacedBoxes:
+    """The boxes round some trees' own, under matrices."""
 
-    Each is the placed centre, with that sign, plus the half sizes under the unsigned matrix. One
-    product gives both, since in a frame it is the number of numpy's calls that counts.
-    """
-    rows = matrices[:, :3]
-    return np.asarray(np.concatenate([rows, np.abs(rows)], axis=2) @ gauges + BOX_MARGIN)
+    def __init__(self, trees: Sequence[OwnTree]) -> None:
+        self._gauges = np.array([tree.gauge for tree in trees])
+        self._factors = np.ones((len(trees), 3, 9))
+        self._signed, self._unsigned = self._factors[..., :4], self._factors[..., 4:8]
+
+    def outward_sides(self, matrices: Floats) -> Floats:
+        """[copy, axis]: minus the low side, and the high side.
+
+        Each is the placed centre, with that sign, plus the half sizes under the unsigned matrix,
+        plus a margin. One product gives all, since in a frame it is numpy's calls that count.
+        """
+        self._signed[...] = rows = matrices[:, :3]
+        self._unsigned[...] = abs(rows)
+        sides: Floats = self._factors @ self._gauges
+        return sides
