@@ -47,7 +47,7 @@ void place(vec4 x, vec4 y, vec4 z, inout vec4 first, inout vec4 second)
 
 void main()
 {
-  int number = int(code);
+  int number = gl_VertexID;
   bool wide = draw_state[3].x > 1.0;
   vec4 first, second = vec4(0.0), third = vec4(1.0, 1.0, 1.0, 0.0);
   patch_face = vec3(0.0);

@@ -72,7 +72,6 @@ def scene_info(bent: bool, fragment: str) -> gpu.types.GPUShaderCreateInfo:
     for slot, name in enumerate(SAMPLERS + OBJECT_SAMPLERS):
         info.sampler(slot, "FLOAT_2D", name)
     info.sampler(len(SAMPLERS + OBJECT_SAMPLERS), "FLOAT_3D", "surroundings")
-    info.vertex_in(0, "FLOAT", "code")
     info.vertex_out(between)
     info.fragment_out(0, "VEC4", "result")
     info.define("GHOST", str(GHOST))
@@ -115,11 +114,11 @@ def height_map(ground: Ground) -> gpu.types.GPUTexture:
     return gpu.types.GPUTexture(heights.shape[::-1], format="R32F", data=data)
 
 
-def coded_batch(codes: Any, triangles: Any) -> gpu.types.GPUBatch:
-    """Indexed triangles whose vertices hold only a number."""
+def numbered_batch(triangles: Any) -> gpu.types.GPUBatch:
+    """Triangles whose vertices have only their numbers. Blender wants a vertex buffer anyway."""
     layout = gpu.types.GPUVertFormat()
-    layout.attr_add(id="code", comp_type="F32", len=1, fetch_mode="FLOAT")
-    buffer = gpu.types.GPUVertBuf(layout, len(codes))
-    buffer.attr_fill("code", codes)
+    layout.attr_add(id="unread", comp_type="F32", len=1, fetch_mode="FLOAT")
+    buffer = gpu.types.GPUVertBuf(layout, 1)
+    buffer.attr_fill("unread", [0])
     indices = gpu.types.GPUIndexBuf(type="TRIS", seq=np.ascontiguousarray(triangles, np.int32))
     return gpu.types.GPUBatch(type="TRIS", buf=buffer, elem=indices)

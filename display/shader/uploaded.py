@@ -84,8 +84,8 @@ def _calls(batch: gpu.types.GPUBatch, runs: Iterable[Run]) -> list[tuple[Call, l
 @cache
 def pattern_batch(level: int) -> tuple[gpu.types.GPUBatch, int]:
     """The grid for patches of a level, and how many patches it holds."""
-    codes, triangles, repeats = pattern(level)
-    return shaders.coded_batch(codes, triangles), repeats
+    triangles, repeats = pattern(level)
+    return shaders.numbered_batch(triangles), repeats
 
 
 def upload(tiled_meshes: Sequence[TiledMesh]) -> list[Uploaded]:
@@ -100,8 +100,7 @@ def upload(tiled_meshes: Sequence[TiledMesh]) -> list[Uploaded]:
             "glow_image": texture_of(tiled.state.glow_image),
             "looks": shaders.table(tiled.looks),
         }
-        codes = np.arange(len(tiled.vertices), dtype=np.float32)
-        batch = shaders.coded_batch(codes, tiled.triangles)
+        batch = shaders.numbered_batch(tiled.triangles)
         uploaded.append(Uploaded(batch, samplers, _packed(tiled), tiled.state.see_through))
     return uploaded
 

@@ -146,20 +146,18 @@ def _cut_steps(
     return table.take(order, axis=0), starts, level, *bounds
 
 
-def pattern(level: int) -> tuple[Singles, Indices, int]:
+def pattern(level: int) -> tuple[Indices, int]:
     """The grid for a level, repeated for several patches since GPUs are slow at tiny instances.
 
-    Returns a code for each vertex (i + 256 j + 65536 patch), the triangles, and the repeats.
+    Returns the triangles, whose vertices are numbered i + 256 j + 65536 patch, and the repeats.
     """
     n, repeats = 2**level, max(1, 64 >> 2 * level)
     cells = [(i, j) for j in range(n + 1) for i in range(n + 1 - j)]
-    number = {cell: row for row, cell in enumerate(cells)}
     faces = [((i, j), (i + 1, j), (i, j + 1)) for i, j in cells if i + j < n]
     faces += [((i + 1, j), (i + 1, j + 1), (i, j + 1)) for i, j in cells if i + j < n - 1]
     patch = np.arange(repeats)[:, None]
-    codes = [i + 256 * j for i, j in cells] + 65536 * patch
-    triangles = [number[cell] for face in faces for cell in face] + len(cells) * patch
-    return codes.ravel().astype(np.float32), triangles.reshape(-1, 3).astype(np.int32), repeats
+    triangles = [i + 256 * j for face in faces for i, j in face] + 65536 * patch
+    return triangles.reshape(-1, 3).astype(np.int32), repeats
 
 
 def _hilliness(bend: Bend) -> float:
