@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from enum import Enum, auto
 from functools import cache, lru_cache
 from itertools import pairwise
 
@@ -10,9 +11,11 @@ import numpy as np
 from gpu_extras.batch import batch_for_shader
 
 from ...core.colour import to_linear
+from ...scenes.meshing.adaptive_subdivision import ANGLE
 from ..overlay.backdrop import SKY
 from .shaders import DEPTH_RANGE, GHOST, compiled, source
 
+CRACK = 1.5 * ANGLE  # radians: the widest between two bent faces, along a row or a column
 CORNERS = [(-1, -1), (3, -1), (-1, 3)]
 PASS_CORNER = """
 void main()
@@ -24,6 +27,14 @@ void main()
   gl_Position = vec4(corner, 0.0, 1.0);
 }
 """
+
+
+class Resolve(Enum):
+    """The ways of putting the canvas into the view. The usual one is quicker without the others."""
+
+    USUAL = auto()
+    PEEPHOLE = auto()  # it outlines what See Through has taken out
+    LAID_OVER = auto()  # it leaves the view's depth alone where nothing was drawn
 
 
 class Canvas:
@@ -44,23 +55,20 @@ class Canvas:
     def resolve(
         self,
         scene: gpu.types.GPUUniformBuf,
+        way: Resolve,
         *,
         smooth: bool,
         bent: bool = False,
         sky: bool = False,
-        laid_over: bool = False,
     ) -> None:
-        """Put it into the current view, whose depth it replaces. `scene` is what it was drawn with.
-
-        One that is `laid_over` leaves the depth alone where nothing was drawn.
-        """
+        """Put it into the current view, with its depth. `scene` is what it was drawn with."""
         gpu.state.blend_set("ALPHA_PREMULT")
         gpu.state.depth_mask_set(True)
         gpu.state.depth_test_set("ALWAYS")
-        shader, batch = resolve_program()
+        shader, batch = resolve_program(way)
         shader.bind()
         shader.uniform_block("scene", scene)
-        shader.uniform_float("options", (smooth, bent, sky, laid_over))
+        shader.uniform_float("options", (smooth, bent, sky))
         shader.uniform_sampler("picture", self._colour)
         shader.uniform_sampler("depths", self._depth)
         batch.draw(shader)
@@ -72,7 +80,7 @@ canvas_of_size = lru_cache(maxsize=4)(Canvas)
 
 
 @cache
-def resolve_program() -> tuple[gpu.types.GPUShader, gpu.types.GPUBatch]:
+def resolve_program(way: Resolve) -> tuple[gpu.types.GPUShader, gpu.types.GPUBatch]:
     """The program that copies the canvas into Blender's view, with its batch."""
     between = gpu.types.GPUStageInterfaceInfo("tsunami_finish")
     between.smooth("VEC2", "place")
@@ -80,7 +88,7 @@ def resolve_program() -> tuple[gpu.types.GPUShader, gpu.types.GPUBatch]:
     info = gpu.types.GPUShaderCreateInfo()
     info.typedef_source(source("scene"))
     info.uniform_buf(0, "Scene", "scene")
-    info.push_constant("VEC4", "options")
+    info.push_constant("VEC3", "options")
     info.sampler(0, "FLOAT_2D", "picture")
     info.sampler(1, "FLOAT_2D", "depths")
     info.vertex_in(0, "VEC2", "corner")
@@ -88,7 +96,10 @@ def resolve_program() -> tuple[gpu.types.GPUShader, gpu.types.GPUBatch]:
     info.fragment_out(0, "VEC4", "result")
     info.depth_write("ANY")
     info.define("DEPTH_RANGE", str(DEPTH_RANGE))
+    info.define("CRACK", str(CRACK))
     info.define("GHOST", str(GHOST))
+    for each in (Resolve.PEEPHOLE, Resolve.LAID_OVER):
+        info.define(each.name, str(int(way is each)))
     info.vertex_source(PASS_CORNER)
     info.fragment_source(_sky_source() + source("resolve"))
     shader = compiled(info)

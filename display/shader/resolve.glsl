@@ -1,5 +1,5 @@
 /* Copies the picture into Blender's view with its depth, and smooths stair-stepped edges.
- * `options` is (smooth, bent, with the sky behind it, laid over). */
+ * `options` is (smooth, bent, with the sky behind it). canvas.py explains LAID_OVER and PEEPHOLE. */
 
 ivec2 inside(ivec2 pixel)
 {
@@ -66,7 +66,25 @@ bool is_ghost(ivec2 kept)
   return texel_at(kept).a >= GHOST;
 }
 
-/* That, as a veil to lay over what is behind it. Only broad shapes get an outline: a line round
+/* Faces that meet without sharing vertices are cut differently, and part when they bend. This is
+ * the pixel beside such a crack, if an empty one lies in it. */
+ivec2 past_crack(ivec2 empty)
+{
+  int widest = int(ceil(CRACK * scene.projection[1].y * float(textureSize(picture, 0).y) / 2.0));
+  if (min(depth_at(empty - ivec2(widest, 0)), depth_at(empty - ivec2(0, widest))) == 1.0) {
+    return empty; /* open sky */
+  }
+  for (int i = 0; i < 2 * widest; i++) {
+    ivec2 across = ivec2(i & 1, 1 - (i & 1)), side = empty - (1 + i / 2) * across;
+    float depth = depth_at(side), gap = abs(depth_at(side + (widest + 1) * across) - depth);
+    if (depth < 1.0 && gap < 0.1 * depth && !is_ghost(side)) {
+      return side;
+    }
+  }
+  return empty;
+}
+
+/* A ghost, as a veil to lay over what is behind it. Only broad shapes get an outline: a line round
  * every leaf or railing would be a scribble. */
 vec4 veil(ivec2 kept)
 {
@@ -92,7 +110,7 @@ ivec2 ghost_beside(ivec2 pixel)
 
 void main()
 {
-  bool laid_over = options.w > 0.5, peephole = scene.peephole.w > 0.5;
+  bool bent = options.y > 0.5, laid_over = LAID_OVER == 1, peephole = PEEPHOLE == 1;
   ivec2 pixel = ivec2(place * vec2(textureSize(picture, 0))), across = ivec2(0);
   if (laid_over && texel_at(pixel).a == 0.0) {
     discard;
@@ -112,15 +130,26 @@ void main()
     result = texel_at(pixel);
     float cover = options.x > 0.5 ? coverage(pixel, brightness_of(result), across) : 0.0;
     if (cover > 0.0 && !(peephole && is_ghost(ghost_beside(pixel + across)))) {
-      result = mix(result, texel_at(pixel + across), cover);
+      ivec2 other = pixel + across;
+      if (bent && depth_at(other) == 1.0) {
+        other = past_crack(other);
+      }
+      result = mix(result, texel_at(other), cover);
+    }
+  }
+  float depth = depth_at(pixel);
+  if (bent && depth == 1.0) {
+    ivec2 side = past_crack(pixel);
+    if (any(notEqual(side, pixel))) {
+      result = texel_at(side);
+      depth = depth_at(side);
     }
   }
   if (options.z > 0.5 && result.a < 1.0) {
     result += (1.0 - result.a) * vec4(sky_at(degrees(atan(sight.z, length(sight.xy)))), 1.0);
   }
-  float depth = depth_at(pixel);
   mat4 lens = scene.projection;
-  if (options.y > 0.5 && lens[3].w == 0.0 && depth < 1.0) { /* the bent program's is linear */
+  if (bent && lens[3].w == 0.0 && depth < 1.0) { /* the bent program's is linear */
     depth = min(0.5 + 0.5 * (lens[3].z / (depth * DEPTH_RANGE) - lens[2].z), 1.0);
   }
   gl_FragDepth = depth;

@@ -30,7 +30,7 @@ from ..tiles.draw_list import TRIANGLES, Run, draw_list
 from ..tiles.tessellation import TOP_LEVEL, is_textured, listing_steps
 from ..tiles.tiled_meshes import TiledMesh
 from . import shaders
-from .canvas import canvas_of_size, resolve_program
+from .canvas import Resolve, canvas_of_size, resolve_program
 from .loose_meshes import LooseMeshes, PatchRule
 from .shadow_map import ShadowMap
 from .surroundings import WHOLE_GRID, Surroundings, programs
@@ -81,6 +81,7 @@ class TileRenderer:
         self._anchor: Triple = (0, 0, 0)  # of the last draw
         self._sun: Point | None = None
         self._shadows: ShadowMap | None = None
+        self._resolve = Resolve.USUAL
         self._viewer: Triple | None = None
         self._surroundings: Surroundings | None = None
         self._shading = shading
@@ -172,8 +173,9 @@ class TileRenderer:
     def see_through(self, peephole: Point | None, feet: float) -> None:
         """Outline what hides a flat point, in the bend that is shown. `feet` is their height."""
         if peephole is None:
-            self._uniforms[31, 3] = 0
+            self._uniforms[31, 3], self._resolve = 0, Resolve.USUAL
         else:
+            self._resolve = Resolve.PEEPHOLE
             shown = self._bend.shown(peephole) if self._bend else peephole
             self._uniforms[31:33] = (*shown, 1), (feet, peephole[2], 0, 0)
 
@@ -212,7 +214,7 @@ class TileRenderer:
                 canvas.clear(depth_only=True)
             self.draw_with(shaders.scene_program(bent), view, projection, for_the_eye=True)
         gpu.state.viewport_set(*viewport)
-        canvas.resolve(self._buffer, smooth=self._smooth, bent=bent, sky=sky)
+        canvas.resolve(self._buffer, self._resolve, smooth=self._smooth, bent=bent, sky=sky)
 
     def draw_small(self, small: SmallScene) -> None:
         """A piece of the flat scene, over all that is in the current view."""
@@ -231,7 +233,7 @@ class TileRenderer:
             canvas.clear()
             self._draw_calls(shader, placed, projection, self._calls_for(*box), for_the_eye=True)
         gpu.state.viewport_set(*viewport)
-        canvas.resolve(self._buffer, smooth=self._smooth, laid_over=True)
+        canvas.resolve(self._buffer, Resolve.LAID_OVER, smooth=self._smooth)
         self._uniforms[31, 3], self._uniforms[33, 0] = peephole, 0
         self.show(bend)
 
@@ -318,7 +320,8 @@ class TileRenderer:
     def _warm_up(self) -> None:
         """Drivers compile and upload at the first use, so use everything once, unseen."""
         warmed = [shaders.scene_program(bent) for bent in (False, True)]
-        resolve_program()
+        for way in Resolve:
+            resolve_program(way)
         if self._shading.cues:
             programs()
         gpu.state.color_mask_set(False, False, False, False)

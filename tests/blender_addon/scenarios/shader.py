@@ -359,10 +359,46 @@ def edited_ground(vr):
     return max(changed)
 
 
+def _sheet(west, east, south, north, cells=1):
+    columns, rows = np.linspace(west, east, cells + 1), np.linspace(south, north, cells + 1)
+    at = np.arange((cells + 1) ** 2).reshape(cells + 1, -1)[:-1, :-1].reshape(-1, 1)
+    faces = at + np.array([0, 1, cells + 2, cells + 1])
+    return _add_mesh([(x, y, 0) for y in rows for x in columns], faces)
+
+
+def ground_in_pieces(vr):
+    """Pixels of sky in a bent ground whose pieces share no vertices, and in a real slit in it.
+
+    One piece is still, one is instanced and one can move.
+    """
+    yield
+    bpy.data.batch_remove(list(bpy.data.objects))
+    for sides in ((-400, -60, -400, 400), (61, 400, -400, 400), (-60, 60, -400, 20)):
+        _sheet(*sides)
+    _sheet(-60, 60, 200, 400)
+    _sheet(-60, 60, 140, 200).keyframe_insert("location", frame=1)
+    tile = _sheet(-60, -40, 20, 40, cells=60)
+    for place in list(product(range(0, 120, 20), repeat=2))[1:]:
+        copy = tile.copy()
+        copy.location.xy = place
+        bpy.context.scene.collection.objects.link(copy)
+    bpy.context.view_layer.update()
+    look = c.module(vr, "display.shading").Shading.of(None)
+    SceneView = c.module(vr, "blender_addon.view.scene_view").SceneView
+    view = SceneView(bpy.context.window_manager.windows[0], lambda: look, immersive=True)
+    while view.loading:
+        view.work()
+    _shown(view.display, _bends(vr, (0, 0, 0))["default"])
+    size, camera = 1200, _camera((0, 0, 1.6), (0, 1, 0.2))
+    sky = _render(view.display.draw, *camera, size)[: int(0.85 * size), :, 3] < 0.98
+    view.close()
+    return int(sky[:, : size // 2].sum()), int(sky[:, size // 2 :].sum())
+
+
 def everything(vr):
     """One Blender for all, since starting it takes longer than any of them."""
     figures = {}
-    grounds = coarse_ground, edited_ground
+    grounds = coarse_ground, edited_ground, ground_in_pieces
     for check in (agrees_with_the_bend, *grounds, looks_like_solid, a_forest, skies_match):
         bpy.ops.wm.read_homefile()
         yield from vr.frames(2)
