@@ -10,6 +10,7 @@ from mathutils import Vector
 
 from ..blender_addon.loops.drawing_time import drawing_times, draws_in_software, eye_size
 from ..blender_addon.loops.eyes import Eyes
+from ..core.errors import TsunamiError
 from ..display.studio_light import daylight_for
 from ..locomotion.authoring.technique import Step
 from ..locomotion.input.frame import Frame, Hand
@@ -27,7 +28,7 @@ from .town import PITCH, new_town
 GAZE, AIM = Vector((0.15, 1, 0.2)), Vector((0, 1, 0.55))
 IN_A_STREET = (0, 3 * PITCH, 0)
 OLD_TOWN = 1000.0  # metres across, beside a town of a million triangles
-WIDEST_STREET = 12.0  # metres
+WIDEST_STREET, ELBOW_ROOM, OPEN_AHEAD = 12.0, 2.0, 30.0  # metres
 TEXTURE_SIZE, TEXTURE_REPEAT = 1024, 4.0  # texels, and metres
 
 
@@ -48,8 +49,9 @@ def drawing(triangles: int) -> dict[str, Any]:
         assert scene_view.world is not None
         player = Player("tsunami", Settings(fade=0), scene_view.world)
         player.place(feet)
-        eyes.look(player.navigation @ HEAD, GAZE)
-        found[name] = drawing_times(eyes, scene_view, player, _aiming(player), rounds)
+        aiming = _aiming(player)
+        eyes.look(player.user.head.position, player.user.head.direction)
+        found[name] = drawing_times(eyes, scene_view, player, aiming, rounds)
         scene_view.close()
     bent = max(found.values(), key=lambda times: times.bent / times.blender)
     flat = max(found.values(), key=lambda times: times.flat / times.blender)
@@ -68,7 +70,8 @@ def _aiming(player: Player) -> Step:
     for trigger in (0, *[1] * 10):
         hands = Hand(Pose.pointing(LEFT, AIM)), Hand(Pose.pointing(RIGHT, AIM), trigger)
         step = player.step(Frame(0.1, Pose.pointing(HEAD, GAZE), *hands))
-    assert step.bend is not None
+    if step.bend is None or step.fade:
+        raise TsunamiError("The user whose view is to be timed does not see a bent world")
     return step
 
 
@@ -87,7 +90,9 @@ def _old_town(triangles: int) -> tuple[bpy.types.Scene, tuple[float, ...]]:
 
     def is_street(x: int, y: int) -> bool:
         sides = (world.cast((x, y, 2), (way, 0, 0), WIDEST_STREET / 2) for way in (-1, 1))
-        return not world.cast((x, y, 2), (0, 0, 1)) and all(sides)
+        walls = all(side and side.distance > ELBOW_ROOM for side in sides)
+        covered = world.cast((x, y, 2), (0, 0, 1)) or world.cast((x, y, 2), (0, 1, 0), OPEN_AHEAD)
+        return walls and not covered
 
     north = ((x, y, 0) for y in range(int(size / 2)) for x in range(-10, 10) if is_street(x, y))
     return scene, next(north, (0, 0, 0))  # a tiny town is all square
