@@ -81,7 +81,6 @@ class TileRenderer:
         self._anchor: Triple = (0, 0, 0)  # of the last draw
         self._sun: Point | None = None
         self._shadows: ShadowMap | None = None
-        self._resolve = Resolve.USUAL
         self._viewer: Triple | None = None
         self._surroundings: Surroundings | None = None
         self._shading = shading
@@ -173,9 +172,8 @@ class TileRenderer:
     def see_through(self, peephole: Point | None, feet: float) -> None:
         """Outline what hides a flat point, in the bend that is shown. `feet` is their height."""
         if peephole is None:
-            self._uniforms[31, 3], self._resolve = 0, Resolve.USUAL
+            self._uniforms[31, 3] = 0
         else:
-            self._resolve = Resolve.PEEPHOLE
             shown = self._bend.shown(peephole) if self._bend else peephole
             self._uniforms[31:33] = (*shown, 1), (feet, peephole[2], 0, 0)
 
@@ -214,7 +212,8 @@ class TileRenderer:
                 canvas.clear(depth_only=True)
             self.draw_with(shaders.scene_program(bent), view, projection, for_the_eye=True)
         gpu.state.viewport_set(*viewport)
-        canvas.resolve(self._buffer, self._resolve, smooth=self._smooth, bent=bent, sky=sky)
+        way = Resolve.PEEPHOLE if self._uniforms[31, 3] else Resolve.USUAL
+        canvas.resolve(self._buffer, way, smooth=self._smooth, bent=bent, sky=sky)
 
     def draw_small(self, small: SmallScene) -> None:
         """A piece of the flat scene, over all that is in the current view."""

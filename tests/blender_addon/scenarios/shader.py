@@ -326,6 +326,15 @@ def a_forest(vr):
     return display.counts["triangles"] / (len(places) * 224)
 
 
+def _loaded(vr):
+    look = c.module(vr, "display.shading").Shading.of(None)
+    SceneView = c.module(vr, "blender_addon.view.scene_view").SceneView
+    view = SceneView(bpy.context.window_manager.windows[0], lambda: look, immersive=True)
+    while view.loading:
+        view.work()
+    return view
+
+
 def edited_ground(vr):
     """The share of a bent picture that changes when every other piece of its ground is replaced."""
     yield
@@ -334,11 +343,7 @@ def edited_ground(vr):
     for (west, east), (south, north) in product(pairwise(borders), repeat=2):
         corners = [(west, south, 0), (east, south, 0), (east, north, 0), (west, north, 0)]
         _add_mesh(corners, [(0, 1, 2, 3)], "Piece")
-    look = c.module(vr, "display.shading").Shading.of(None)
-    SceneView = c.module(vr, "blender_addon.view.scene_view").SceneView
-    view = SceneView(bpy.context.window_manager.windows[0], lambda: look, immersive=True)
-    while view.loading:
-        view.work()
+    view = _loaded(vr)
     display, changed = view.display, []
 
     def covered(feet):
@@ -383,11 +388,7 @@ def ground_in_pieces(vr):
         copy.location.xy = place
         bpy.context.scene.collection.objects.link(copy)
     bpy.context.view_layer.update()
-    look = c.module(vr, "display.shading").Shading.of(None)
-    SceneView = c.module(vr, "blender_addon.view.scene_view").SceneView
-    view = SceneView(bpy.context.window_manager.windows[0], lambda: look, immersive=True)
-    while view.loading:
-        view.work()
+    view = _loaded(vr)
     _shown(view.display, _bends(vr, (0, 0, 0))["default"])
     size, camera = 1200, _camera((0, 0, 1.6), (0, 1, 0.2))
     sky = _render(view.display.draw, *camera, size)[: int(0.85 * size), :, 3] < 0.98
