@@ -37,8 +37,8 @@ vec3 ground_at(sampler2D heights, vec4 grid, vec2 place)
   vec2 cells = clamp(unbounded, vec2(0.0), vec2(last));
   ivec2 i = min(ivec2(cells), last - 1);
   vec2 share = cells - vec2(i);
-  vec2 west = vec2(texelFetch(heights, i, 0).r, texelFetch(heights, i + ivec2(0, 1), 0).r);
-  vec2 east = vec2(texelFetch(heights, i + ivec2(1, 0), 0).r, texelFetch(heights, i + 1, 0).r);
+  vec4 corners = textureGather(heights, vec2(i + 1) / vec2(last + 1));
+  vec2 west = corners.wx, east = corners.zy;
   vec2 rows = mix(west, east, share.x), rise = east - west;
   vec2 slopes = vec2(mix(rise.x, rise.y, share.y), rows.y - rows.x) * vec2(equal(cells, unbounded));
   return vec3(slopes * grid.z, grid.w - scene.anchor.z + mix(rows.x, rows.y, share.y));
@@ -56,8 +56,8 @@ vec3 base_at(vec2 place, float r)
 /* The low skyline over a relief: how the new height changes with x, y and z, and that height. */
 vec4 lowered(vec3 flat_point, float r, bool landmark)
 {
-  float knee = scene.skyline.x;
-  if (knee == 0.0 || landmark) {
+  float knee = scene.skyline.x, over_the_lowest = flat_point.z + scene.anchor.z - scene.grid.w;
+  if (knee == 0.0 || landmark || over_the_lowest < knee) {
     return vec4(0.0, 0.0, 1.0, flat_point.z);
   }
   vec3 base = base_at(flat_point.xy, r);
