@@ -1,18 +1,12 @@
 /* The fragment shader. Colour and light come from the flat world, so the bend changes neither. */
 
-#define SHADE 0.2  /* the share of the sunlight that bounces into a shadow */
-#define CORNER 0.7 /* how much darker it is where two faces meet, before the grid softens that */
+#define SHADE 0.2   /* the share of the sunlight that bounces into a shadow */
+#define GRAZING 0.2 /* the cosine under which a face is seen nearly edge on */
+#define CORNER 0.7  /* how much darker it is where two faces meet, before the grid softens that */
 
 vec3 turned_to_view(vec3 direction)
 {
   return normalize((scene.view * vec4(direction, 0.0)).xyz);
-}
-
-/* The vector turned as the bowl turns the ground. */
-vec3 tilted(vec3 v, vec3 up)
-{
-  float across = dot(v.xy, up.xy);
-  return vec3(v.xy + up.xy * (v.z - across / (1.0 + up.z)), v.z * up.z - across);
 }
 
 vec3 towards_eye(vec3 in_view)
@@ -90,10 +84,9 @@ void main()
     discard;
   }
 
-  Bent ideal = bent(flat_point, landmark > 0.5);
+  Bent ideal = bent(flat_point, face, landmark > 0.5);
   /* The true surface says which side shows: a thin sliver of the cut may be turned over. */
-  vec3 squeezed = vec3(face.xy * ideal.squeeze.z - face.z * ideal.squeeze.xy, face.z);
-  vec3 plane = turned_to_view(tilted(squeezed, ideal.up));
+  vec3 plane = turned_to_view(ideal.normal);
   if (dot(plane, to_eye) < 0.0) {
     face = -face;
     plane = -plane;
@@ -120,7 +113,10 @@ void main()
   /* A cut face floats over its true place, and would hide a road that lies just above it. So the
    * depth is that of the true surface, and linear, which keeps millimetres at any distance. */
   vec3 error = (scene.view * vec4(ideal.point, 1.0)).xyz - seen;
-  float further = -dot(error, plane) / max(dot(to_eye, plane), 0.02) / length(seen);
+  float cosine = dot(to_eye, plane), further = -dot(error, plane) / max(cosine, 0.02) / length(seen);
+  if (face.z < -0.5 && cosine < GRAZING) {
+    further = abs(further); /* or the dark underside of a roof or a hill would show over its edge */
+  }
   float depth = -seen.z * (1.0 + clamp(further, -0.03, 0.03)) / DEPTH_RANGE;
   gl_FragDepth = perspective ? depth : gl_FragCoord.z;
 #endif

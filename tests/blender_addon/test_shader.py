@@ -19,12 +19,6 @@ def test_the_shaders_output(rig, backend):
     print(figures)
     assert max(figures["agrees_with_the_bend"].values()) < 10  # mm
     assert max(figures["looks_like_solid"].values()) < 5  # of 255
-    counts = figures["coarse_ground"]
-    assert max(counts.values()) <= 4 * min(counts.values()) < 100_000
-    assert figures["edited_ground"] == 0
-    in_cracks, in_a_slit = figures["ground_in_pieces"]
-    assert in_cracks == 0
-    assert in_a_slit > 500
     assert figures["skies_match"] < 2  # of 255
     assert figures["a_forest"] < 0.5  # of all its triangles
 

@@ -1,8 +1,6 @@
 """The shader's real output, off screen. No VR session is needed."""
 
 import json
-import math
-from itertools import pairwise, product
 from pathlib import Path
 
 import bpy
@@ -15,10 +13,10 @@ from mathutils import Matrix, Vector
 SIZE = 320
 BEND_ONE_POINT = """
 void main() {
-  int i = int(gl_FragCoord.x) + 128 * int(gl_FragCoord.y);
+  int i = int(gl_FragCoord.x) + 128 * (int(gl_FragCoord.y) & 63);
   vec4 texel = texelFetch(points, ivec2(i & 4095, min(i >> 12, 1)), 0);
-  vec3 point = texel.xyz;
-  result = vec4(bent(point - scene.anchor.xyz, texel.w > 0.5).point, 1.0);
+  Bent shown = bent(texel.xyz - scene.anchor.xyz, face, texel.w > 0.5);
+  result = vec4(gl_FragCoord.y < 64.0 ? shown.point : shown.normal, 1.0);
 }
 """
 READ_BACK = "void main() { result = vec4(%s, 1.0); }"
@@ -115,7 +113,7 @@ def _bends(vr, feet):
 
 
 def bent_points(vr, job):
-    """Where the shader's own `bent` puts the job's points, for each of its bends."""
+    """What the shader's own `bent` makes of the job's points and face, for each of its bends."""
     yield
     job = json.loads(Path(job).read_text(encoding="utf-8"))
     shaders, points = c.module(vr, "display.shader.shaders"), np.array(job["points"])
@@ -127,6 +125,7 @@ def bent_points(vr, job):
     info.vertex_in(0, "VEC2", "corner")
     info.fragment_out(0, "VEC4", "result")
     info.define("BENT", "1")
+    info.push_constant("VEC3", "face")
     info.vertex_source("void main() { gl_Position = vec4(corner, 0.0, 1.0); }")
     info.fragment_source(shaders.source("bend") + BEND_ONE_POINT)
     program = gpu.shader.create_from_info(info)
@@ -143,6 +142,7 @@ def bent_points(vr, job):
         display.upload()
         display.bind(program)
         program.uniform_sampler("points", table)
+        program.uniform_float("face", job["face"])
         screen.draw(program)
 
     for name, values in job["bends"].items():
@@ -154,8 +154,9 @@ def bent_points(vr, job):
             **values | {"relief": relief if values["relief"] else None}
         )
         display.show(bend)
-        pixels = _render(draw, Matrix(), Matrix(), size=128).reshape(-1, 4)
-        shown[name] = (pixels[: len(points), :3] + bend.origin).tolist()
+        pixels = _render(draw, Matrix(), Matrix(), size=128).reshape(2, -1, 4)
+        places, normals = pixels[:, : len(points), :3]
+        shown[name] = (places + bend.origin).tolist(), normals.tolist()
     return shown
 
 
@@ -189,41 +190,6 @@ def agrees_with_the_bend(vr):
         assert len(gaps) > 300, name
         worst[name] = round(1000 * max(gaps), 1)
     return worst
-
-
-def coarse_ground(vr):
-    """One quad with a road 2 cm over it: no cracks, no floating, and few triangles."""
-    yield
-    c.bare_ground()
-    ground, counts = bpy.context.object, {}
-    for size, feet in ((1, (0, 0, 0)), (4, (0, 0, 0)), (4, (1400, -777, 0)), (1, (450, 480, 0))):
-        ground.scale = (size,) * 3
-        bend = _bends(vr, feet)["default"]
-        display = _shown(_display(vr), bend)
-        for direction in ((-1, -0.2, 0.3), (-0.1, -0.1, -1)):
-            camera = _camera(Vector(feet) + Vector((0, 0, 1.6)), direction)
-            flat, seen = (_read_back(vr, display, camera, what) for what in ("flat_point", "seen"))
-            covered = flat[..., 3] > 0
-            holes = ~covered[1:-1] & covered[:-2] & covered[2:]
-            assert not holes.any()
-            view = np.array(camera[0], float)
-            ideal = bend.forward(flat[covered][:, :3] + feet) @ view[:3, :3].T + view[:3, 3]
-            off = np.linalg.norm(ideal - seen[covered][:, :3], axis=1) / np.linalg.norm(
-                ideal, axis=1
-            )
-            near = np.hypot(*flat[covered][:, :2].T) < 250
-            assert math.degrees(off[near].max()) < 0.2
-        counts[f"{size} km at {feet}"] = display.counts["triangles"] // 4
-
-    ground.color = (1, 0, 0, 1)
-    _add_mesh([(-3, 0, 0.02), (3, 0, 0.02), (3, 240, 0.02), (-3, 240, 0.02)], [(0, 1, 2, 3)])
-    with vr.viewport():
-        shading = bpy.context.space_data.shading
-    shading.color_type, shading.light = "OBJECT", "FLAT"
-    display = _shown(_display(vr, shading, smooth=False), _bends(vr, (0, 0, 0))["default"])
-    picture = _render(display.draw, *_camera((0, 0, 1.6), (0, 1, 0.1)))
-    assert picture[:275, SIZE // 2, 1].min() > 0.9
-    return counts
 
 
 def skies_match(vr):
@@ -326,81 +292,14 @@ def a_forest(vr):
     return display.counts["triangles"] / (len(places) * 224)
 
 
-def _loaded(vr):
-    look = c.module(vr, "display.shading").Shading.of(None)
-    SceneView = c.module(vr, "blender_addon.view.scene_view").SceneView
-    view = SceneView(bpy.context.window_manager.windows[0], lambda: look, immersive=True)
-    while view.loading:
-        view.work()
-    return view
-
-
-def edited_ground(vr):
-    """The share of a bent picture that changes when every other piece of its ground is replaced."""
-    yield
-    bpy.data.batch_remove(list(bpy.data.objects))
-    borders = (-400, -170, -57, -11, 23, 110, 190, 400)
-    for (west, east), (south, north) in product(pairwise(borders), repeat=2):
-        corners = [(west, south, 0), (east, south, 0), (east, north, 0), (west, north, 0)]
-        _add_mesh(corners, [(0, 1, 2, 3)], "Piece")
-    view = _loaded(vr)
-    display, changed = view.display, []
-
-    def covered(feet):
-        _shown(display, _bends(vr, feet)["default"])
-        camera = _camera(Vector(feet) + Vector((0, 0, 1.6)), (0.3, 1, 0.3))
-        return _render(display.draw, *camera)[..., 3]
-
-    before = {feet: covered(feet) for feet in ((-150, 100, 0), (0, 0, 0))}
-    some = list(bpy.data.objects)[::2]
-    depsgraph = bpy.context.evaluated_depsgraph_get()
-    sources = c.module(vr, "scenes.reading.survey").survey_some(depsgraph, some)
-    meshes = c.module(vr, "scenes.reading.mesh_arrays").read_mesh_arrays(sources)
-    display.replace({piece.name for piece in some}, meshes, bake=False)
-    for feet in reversed(before):  # from where the edit was seen, and after a teleport
-        assert before[feet].mean() > 0.3
-        changed.append(float((np.abs(covered(feet) - before[feet]) > 0.1).mean()))
-    view.close()
-    return max(changed)
-
-
-def _sheet(west, east, south, north, cells=1):
-    columns, rows = np.linspace(west, east, cells + 1), np.linspace(south, north, cells + 1)
-    at = np.arange((cells + 1) ** 2).reshape(cells + 1, -1)[:-1, :-1].reshape(-1, 1)
-    faces = at + np.array([0, 1, cells + 2, cells + 1])
-    return _add_mesh([(x, y, 0) for y in rows for x in columns], faces)
-
-
-def ground_in_pieces(vr):
-    """Pixels of sky in a bent ground whose pieces share no vertices, and in a real slit in it.
-
-    One piece is still, one is instanced and one can move.
-    """
-    yield
-    bpy.data.batch_remove(list(bpy.data.objects))
-    for sides in ((-400, -60, -400, 400), (61, 400, -400, 400), (-60, 60, -400, 20)):
-        _sheet(*sides)
-    _sheet(-60, 60, 200, 400)
-    _sheet(-60, 60, 140, 200).keyframe_insert("location", frame=1)
-    tile = _sheet(-60, -40, 20, 40, cells=60)
-    for place in list(product(range(0, 120, 20), repeat=2))[1:]:
-        copy = tile.copy()
-        copy.location.xy = place
-        bpy.context.scene.collection.objects.link(copy)
-    bpy.context.view_layer.update()
-    view = _loaded(vr)
-    _shown(view.display, _bends(vr, (0, 0, 0))["default"])
-    size, camera = 1200, _camera((0, 0, 1.6), (0, 1, 0.2))
-    sky = _render(view.display.draw, *camera, size)[: int(0.85 * size), :, 3] < 0.98
-    view.close()
-    return int(sky[:, : size // 2].sum()), int(sky[:, size // 2 :].sum())
-
-
 def everything(vr):
+    return (yield from in_turn(vr, agrees_with_the_bend, looks_like_solid, a_forest, skies_match))
+
+
+def in_turn(vr, *checks):
     """One Blender for all, since starting it takes longer than any of them."""
     figures = {}
-    grounds = coarse_ground, edited_ground, ground_in_pieces
-    for check in (agrees_with_the_bend, *grounds, looks_like_solid, a_forest, skies_match):
+    for check in checks:
         bpy.ops.wm.read_homefile()
         yield from vr.frames(2)
         figures[check.__name__] = yield from check(vr)

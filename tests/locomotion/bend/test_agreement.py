@@ -27,6 +27,7 @@ from tsunami.locomotion.settings import Settings
 pytestmark = pytest.mark.blender
 
 HAND = (31.4, -17.3, 5.3)
+SLOPE = np.array([(1, 0, 0.4), (0, 1, -0.7)])  # two sides of a face
 every_bend = pytest.mark.parametrize("name", BENDS)
 ALL = BENDS | RELIEF_BENDS | SHAPED_BENDS
 
@@ -130,12 +131,22 @@ def test_the_shader(rig, backend, tmp_path):
         "heights": ground.heights.tolist(),
         "landmarks": FOOTPRINTS,
     }
-    job.write_text(
-        json.dumps({"bends": bends, "points": cloud().tolist(), **relief}), encoding="utf-8"
-    )
+    asked = {"bends": bends, "points": cloud().tolist(), "face": np.cross(*SLOPE).tolist()}
+    job.write_text(json.dumps(asked | relief), encoding="utf-8")
     scenario = "../../blender_addon/scenarios/shader.py"
     options = {"backend": backend, "runtime": False, "pictures": False, "job": str(job)}
     shown = rig.run(scenario, "bent_points", **options).value
-    worst = {name: gap(np.array(shown[name]), ALL[name].forward(cloud())) for name in ALL}
+    worst = {name: gap(np.array(shown[name][0]), ALL[name].forward(cloud())) for name in ALL}
     print(f"largest gap: {max(worst.values()) * 1000:.2f} mm")
     assert {name: metres for name, metres in worst.items() if not metres < CENTIMETRE} == {}
+    askew = {name: _degrees_askew(ALL[name], np.array(shown[name][1])) for name in ALL}
+    print(askew)
+    assert {name: degrees for name, degrees in askew.items() if not degrees < 0.5} == {}
+
+
+def _degrees_askew(bend, normals):
+    """From those of tiny bent faces, leaving out the hundredth that may lie across a kink."""
+    a, b = (bend.forward(cloud() + side) - bend.forward(cloud() - side) for side in 1e-3 * SLOPE)
+    true = np.cross(a, b)
+    angles = np.arctan2(np.linalg.norm(np.cross(true, normals), axis=1), (true * normals).sum(1))
+    return float(np.degrees(np.percentile(angles, 99)))
