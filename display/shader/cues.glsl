@@ -2,13 +2,15 @@
 
 /* The sky's light on a face: most on a floor, and least on a ceiling. Round the walls it rises slowly
  * and drops, twice, so that every quarter turn changes it by a third. On a rounded face a sudden drop
- * would look like a crease. */
+ * would look like a crease. One drop lies just over 45 degrees from the sun, so that of two sunlit
+ * walls the one with more sun has more sky too. */
 vec3 skylight(vec3 n, bool rounded)
 {
   float across = max(dot(n.xy, n.xy), 1e-6);
-  vec2 doubled = vec2(n.x * n.x - n.y * n.y, 2.0 * n.x * n.y);
+  vec2 sunward = scene.cues.zw, way = vec2(dot(n.xy, sunward), n.y * sunward.x - n.x * sunward.y);
+  vec2 doubled = vec2(way.x * way.x - way.y * way.y, 2.0 * way.x * way.y);
   float quarters = doubled.x / max(abs(doubled.x) + abs(doubled.y), 1e-6); /* nearly the angle */
-  float turn = fract((doubled.y < 0.0 ? 3.0 + quarters : 1.0 - quarters) / 4.0 + 0.37);
+  float turn = fract((doubled.y < 0.0 ? 3.0 + quarters : 1.0 - quarters) / 4.0 - 0.27);
   float drop = rounded ? 0.3 : 0.002;
   float wall = 0.29 * exp2(0.8 * min(turn / (1.0 - drop), (1.0 - turn) / drop));
   return mix(n.z > 0.0 ? 0.6 : 0.24, wall, across) * vec3(0.98, 1.0, 1.05);
@@ -25,7 +27,14 @@ vec4 surroundings_at(vec3 point, vec3 n)
   }
   /* Well off the face, so that nothing from behind it is mixed in. */
   vec3 inside = point + (scene.anchor.xyz - scene.surveyed.xyz) + n * (1.25 * CELL);
-  return shown * textureLod(surroundings, inside / (CELL * CELLS) + 0.5, 0.0);
+  vec3 at = (inside / (CELL * CELLS) + 0.5) * vec3(1.0, 1.0, 0.5);
+  vec3 axes = max(n * n - 0.333, 0.0);
+  vec4 found = vec4(0.0);
+  found.a = dot(textureLod(surroundings, at, 0.0).xyz, axes) / (axes.x + axes.y + axes.z);
+  if (scene.cues.y > 0.5) {
+    found.rgb = textureLod(surroundings, at + vec3(0.0, 0.0, 0.5), 0.0).rgb;
+  }
+  return shown * found;
 }
 
 /* A face in the daylight of the depth cues. `to_eye` is a direction in the world. */

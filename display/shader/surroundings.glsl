@@ -1,10 +1,11 @@
-/* For each cell round the viewer: the lamps' light, and how deep in a corner it lies. Positions count
- * in cells from the middle of the first.
+/* For each cell round the viewer: how deep in a corner it lies, for a face that is turned along x, y and z.
+ * A second grid above that one has the lamps' light. Positions count in cells from the middle of the first.
  *
  * `planes` holds a grid for each axis, one above the other. A texel has the face that crosses the way
  * from its cell's middle to the next along that axis: its normal, and how far on it crosses. */
 
 #define DARKENING 3.0 /* cells: faces that are farther off do not darken */
+#define DEEPEST 0.65  /* about what `corner_of` gives where a face looks a corner up */
 #define SEEN 4        /* cells along an axis, which gets that far from a wall at 45 degrees */
 #define FITTING 2.0   /* cells round a lamp, within which only a wall blocks its light */
 #define RECESS 0.4    /* cells by which an aimed lamp may be let into a ceiling */
@@ -102,14 +103,23 @@ float corner_of(vec4 face, vec4 other)
   return smoothstep(0.0, 1.0, face.w) * smoothstep(0.0, 1.0, other.w) * (1.0 - cosine * cosine);
 }
 
+/* What one face does to those at a right angle to it. This needs no sight of them, so it holds also
+ * under a floor and past the end of a wall, in the cells that a wall's rim looks up. */
+vec3 across(vec4 face, int axis)
+{
+  vec3 darkened = vec3(DEEPEST);
+  darkened[axis] = 0.0;
+  return darkened * smoothstep(0.0, 1.0, face.w) * smoothstep(0.82, 0.9, abs(face[axis]));
+}
+
 void main()
 {
   ivec3 cell = ivec3(gl_GlobalInvocationID);
-  vec4 nearest = vec4(0.0), stored = vec4(0.0);
-  vec3 facing = vec3(0.0);
+  vec4 nearest = vec4(0.0);
+  vec3 facing = vec3(0.0), corner = vec3(0.0), light = vec3(0.0);
   for (int i = 0; i < 6; i++) {
     vec4 face = nearest_face(cell, i, vec3(cell));
-    stored.a = max(stored.a, corner_of(nearest, face));
+    corner = max(corner, max(across(face, i >> 1), corner_of(nearest, face)));
     nearest = face.w > nearest.w ? face : nearest;
     facing += face.xyz * smoothstep(0.0, 1.0, face.w);
   }
@@ -117,10 +127,11 @@ void main()
     /* Beside a wall that is askew, a look along an axis can pass the end of the next wall. */
     ivec3 clear = cell + ivec3(round(1.2 * nearest.xyz));
     for (int i = 0; i < 6; i++) {
-      stored.a = max(stored.a, corner_of(nearest, nearest_face(clear, i, vec3(cell))));
+      corner = max(corner, corner_of(nearest, nearest_face(clear, i, vec3(cell))));
     }
     vec3 on_face = vec3(cell) - DARKENING * (1.0 - nearest.w) * nearest.xyz;
-    stored.rgb = lamplight(vec3(cell), on_face, facing / max(length(facing), 1e-6));
+    light = lamplight(vec3(cell), on_face, facing / max(length(facing), 1e-6));
   }
-  imageStore(grid, cell, stored);
+  imageStore(grid, cell, vec4(min(corner, DEEPEST), 0.0));
+  imageStore(grid, cell + ivec3(0, 0, int(CELLS.z)), vec4(light, 0.0));
 }

@@ -49,7 +49,7 @@ class Surroundings:
 
     def __init__(self) -> None:
         self.centre: Vector | None = None  # None until it is filled
-        self.texture = gpu.types.GPUTexture(CELLS, format="RGBA8")
+        self.texture = gpu.types.GPUTexture((*CELLS[:2], 2 * CELLS[2]), format="RGBA8")
         self._planes = gpu.types.GPUTexture((*CELLS[:2], 3 * CELLS[2]), format="RGBA8")
         self._unseen = gpu.types.GPUTexture(CELLS[:2], format="R8")
 

@@ -90,7 +90,9 @@ class TileRenderer:
     def light(self, shading: Shading) -> None:
         self._uniforms[10, :3] = shading.turn is not None, shading.lit, shading.specular
         self._uniforms[11:24] = shading.lights()
-        self._uniforms[-3, 0] = shading.cues and shading.in_daylight
+        bearing = math.atan2(self._uniforms[12, 1], self._uniforms[12, 0])  # of the sun
+        sunward = math.cos(bearing), math.sin(bearing)
+        self._uniforms[-3] = shading.cues and shading.in_daylight, bool(shading.lamps), *sunward
         self._shading, self._smooth = shading, shading.smooth
         self._surroundings, self._uniforms[-1] = None, 0
         if self._backdrop:

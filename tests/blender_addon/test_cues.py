@@ -11,7 +11,9 @@ def test_shade_corners_lamps_and_detail(rig, backend):
     figures = rig.run("scenarios/cues.py", "everything", **options).value
     print(figures)
     assert min(figures["right_angles"]) > 1.15
+    assert figures["sunlit_walls"] > 1.1
     assert max(figures["corners"]) < 0.8
+    assert figures["wall_feet"] < 0.02
     assert max(figures["changes"]) < 0.01  # by the bend, or by the viewer's moving on
     red, green, _ = figures["lamps"]["under"]
     assert red > 0.2

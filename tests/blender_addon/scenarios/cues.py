@@ -64,6 +64,35 @@ def _rooms(vr):
     return {key: [float(value) for value in values] for key, values in figures.items()}, shell
 
 
+def _wall_feet(vr):
+    """The most by which a wall gets lighter towards its foot, wherever the cells lie."""
+    bpy.data.batch_remove(list(bpy.data.objects))
+    bpy.ops.mesh.primitive_plane_add(size=20)
+    floor, rises = bpy.context.object, []
+    corners = [(-4, 4, 0), (4, 4, 0), (4, 4, 4), (-4, 4, 4)]
+    shader._add_mesh(corners, [(0, 1, 2, 3)]).parent = floor
+    for z in (0, 0.1, 0.21, 0.3):
+        floor.location.z = z
+        renderer = _renderer(vr)
+        down = np.array([_colour(renderer, (0, 4, z + up)).mean() for up in (2, 0.4, 0.2, 0.02)])
+        rises.append(float(np.diff(down).max() / down[0]))
+    return max(rises)
+
+
+def _sunlit_walls(vr):
+    """The least by which a block's two sunlit walls differ, as the sun goes round their corner."""
+    bpy.data.batch_remove(list(bpy.data.objects))
+    bpy.ops.mesh.primitive_cube_add(size=4, location=(-6, 6, 2))
+    renderer, ratios = _renderer(vr), []
+    shading = c.module(vr, "display.shading").Shading.of(None)._replace(cues=True, specular=False)
+    for degrees in range(-75, -14, 5):
+        sun = Matrix.Rotation(math.radians(degrees), 3, "Z") @ Vector((0.7, 0, 0.714))
+        renderer.light(shading._replace(sun=sun[:]))
+        walls = [_colour(renderer, point).mean() for point in ((-4, 6, 2), (-6, 4, 2))]
+        ratios.append(float(max(walls) / min(walls)))
+    return min(ratios)
+
+
 def _lamps(vr, shell):
     """What a lamp adds to the floor under it, and to the floor behind the wall."""
     shell.rotation_euler.z = 0.5
@@ -128,7 +157,8 @@ def _detail(vr):
 def everything(vr):
     yield
     rooms, shell = _rooms(vr)
-    return {**rooms, "lamps": _lamps(vr, shell), "detail": _detail(vr)}
+    figures = {**rooms, "lamps": _lamps(vr, shell), "detail": _detail(vr)}
+    return {**figures, "wall_feet": _wall_feet(vr), "sunlit_walls": _sunlit_walls(vr)}
 
 
 def shadows_lie_where_rays_say(vr):
