@@ -17,8 +17,8 @@ from ..pose import Pose, Vector
 from ..settings import Settings
 from .controller_model import STICK_HEIGHT, controller_mesh, place_of
 
-# Cosines of the angle from the gaze within which labels come, and within which they stay.
-COMES, STAYS = math.cos(math.radians(18)), math.cos(math.radians(32))
+COMES, STAYS = math.radians(18), math.radians(32)  # from the gaze, for labels to come and to stay
+KEEPS = math.radians(10)  # how much nearer to the gaze the other controller must be to take them
 FACES = 0.4  # the least cosine between a controller's face and the way to the eyes
 DWELL, FADE_IN = 0.3, 0.15  # seconds; a glance that passes over a controller shows nothing
 LEANS = 0.35  # of a stick's travel along one axis
@@ -92,12 +92,13 @@ class ShownControllers:
 
     def _looked_at(self, head: Pose, hands: list[tuple[Side, Hand]]) -> Side | None:
         """One that is seen from behind, along its beam, is not being read."""
-        gaze, found, best = head.direction, None, -1.0
+        gaze, found, best = head.direction, None, math.pi
         for side, hand in hands:
             way = (hand.pose.position - head.position).normalized()
-            cosine, least = gaze.dot(way), max(best, STAYS if side is self._side else COMES)
-            if cosine > least and way.dot(hand.pose.rotation @ FACE_UP) < -FACES:
-                found, best = side, cosine
+            angle = gaze.angle(way, math.pi)
+            within, rank = (STAYS, angle - KEEPS) if side is self._side else (COMES, angle)
+            if angle < within and rank < best and way.dot(hand.pose.rotation @ FACE_UP) < -FACES:
+                found, best = side, rank
         return found
 
 
@@ -108,7 +109,7 @@ def plain_controllers(frame: Frame, navigation: Pose) -> list[Model | ButtonLabe
 
 def _is_reading(head: Pose, shown: Iterable[Shape]) -> bool:
     places = (shape.pose.position for shape in shown if isinstance(shape, Board | SmallScene))
-    return any(head.direction.dot((place - head.position).normalized()) > STAYS for place in places)
+    return any(head.direction.angle(place - head.position, math.pi) < STAYS for place in places)
 
 
 def _tracked(frame: Frame) -> list[tuple[Side, Hand]]:

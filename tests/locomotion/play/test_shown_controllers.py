@@ -6,7 +6,7 @@ from support.driving import Driver, world_with
 from support.studying import Sitting, small_study
 from tsunami.locomotion.authoring.shapes import Board, Model, SmallScene
 from tsunami.locomotion.input.controls import Input, Side
-from tsunami.locomotion.input.frame import Frame
+from tsunami.locomotion.input.frame import Frame, Hand
 from tsunami.locomotion.play.controller_model import controller_mesh
 from tsunami.locomotion.play.shown_controllers import ButtonLabels
 from tsunami.locomotion.pose import Pose, Vector
@@ -56,6 +56,19 @@ def test_no_label_comes_at_a_glance_while_aiming_or_along_the_beam():
     user.set(trigger=0)
     user.put("right", (0.05, 0.5, 1.6))
     assert read(user, "right") is None
+
+
+def test_labels_stay_on_one_controller_while_the_gaze_sways_between_the_two():
+    user = Driver("arc", OPEN)
+    for side, x in (("left", -0.09), ("right", 0.09)):
+        setattr(user, side, Hand(Pose.pointing((x, 0.35, 1.42), (0, 1, 1.2))))
+    seen = []
+    for turn in (0.05, -0.05) * 15:
+        user.head = Pose.pointing((0, 0, 1.6), (turn, 1, -0.45))
+        labels = [each for each in shown(user, 0.05) if isinstance(each, ButtonLabels)]
+        seen.append([round(each.pose.position.x, 2) for each in labels])
+    assert seen[10:] == [[0.09]] * 20
+    assert "Menu" in read(user, "left")
 
 
 def test_labels_leave_a_board_or_a_miniature_in_view_uncovered():
