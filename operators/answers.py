@@ -14,7 +14,7 @@ from ..core.errors import TsunamiError
 from ..study.answer_import.blank import write_blank
 from ..study.answer_import.importer import import_answers
 from ..study.answer_import.options import ImportOptions, read_ends
-from .base import FileButton
+from .base import FileButton, tell_user
 from .study import BetweenSittings, InSitting
 
 WATCH = 0.25  # seconds between two looks at whether the sitting has gone on
@@ -36,7 +36,7 @@ class TSUNAMI_OT_study_answer(InSitting):
         try:
             self._form = get_state().experimenter.open_form(context, self.sitting)
         except TsunamiError as error:
-            self.report({"ERROR"}, str(error))
+            tell_user(self, "ERROR", str(error))
             return {"CANCELLED"}
         self._timer = manager.event_timer_add(WATCH, window=window)
         with context.temp_override(window=window, area=window.screen.areas[0]):
@@ -58,7 +58,7 @@ class TSUNAMI_OT_study_answer(InSitting):
                 if not (action in ("next", "close") and self._repeated()):
                     form.act(action)
             except TsunamiError as error:
-                self.report({"ERROR"}, str(error))
+                tell_user(self, "ERROR", str(error))
                 return self._end(context)
         elif pressed:
             form.press(event, context.window_manager.clipboard if event.type == "V" else "")

@@ -32,13 +32,18 @@ class Button(bpy.types.Operator):
         except Exception as error:
             if not (cause := _noted(error)):
                 raise
-            self.report({"ERROR"}, cause)
+            tell_user(self, "ERROR", cause)
             return {"CANCELLED"}
         finally:
             redraw()  # after a dialog, Blender would leave the panels as they were
         if message:
-            self.report({"INFO"}, message)
+            tell_user(self, "INFO", message)
         return {"FINISHED"}
+
+
+def tell_user(operator: bpy.types.Operator, level: str, message: str) -> None:
+    """The status bar drops line breaks, so a space goes before each."""
+    operator.report({level}, message.replace("\n", " \n"))
 
 
 def _noted(error: Exception) -> str:
@@ -140,7 +145,7 @@ class LongButton(Button):
 
     def _end(self, context: bpy.types.Context, level: str, message: str) -> set[str]:
         self.cancel(context)
-        self.report({level}, message)
+        tell_user(self, level, message)
         for area in context.screen.areas:
             area.tag_redraw()
         return {"FINISHED" if level == "INFO" else "CANCELLED"}

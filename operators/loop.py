@@ -5,6 +5,7 @@ from __future__ import annotations
 import bpy
 
 from ..blender_addon.state import get_state
+from .base import tell_user
 
 
 class TSUNAMI_OT_loop(bpy.types.Operator):
@@ -27,7 +28,7 @@ class TSUNAMI_OT_loop(bpy.types.Operator):
             if event.type == "TIMER":
                 host.tick(context)
                 if host.current is None and host.problem:
-                    self.report({"ERROR"}, host.problem)
+                    tell_user(self, "ERROR", host.problem)
             elif activity.event(context, event):
                 return {"RUNNING_MODAL"} if host.current else {"FINISHED"}
         return {"PASS_THROUGH"} if host.current is activity else {"CANCELLED", "PASS_THROUGH"}

@@ -13,7 +13,7 @@ from ..blender_addon.viewport import overlook, scene_for_new_content
 from ..core.errors import TsunamiError
 from ..maps.options import UNITS, MapOptions, checked_bbox
 from ..scenes.maps import require_libraries
-from .base import FileButton, LongButton, Work
+from .base import FileButton, LongButton, Work, tell_user
 
 UNIT_CHOICES = [
     ("FILE", "As in the File", "Take the file's unit, and ask if it cannot be known"),
@@ -73,7 +73,7 @@ class TSUNAMI_OT_import_map(LongButton):
         try:
             require_libraries()
         except TsunamiError as error:
-            self.report({"ERROR"}, str(error))
+            tell_user(self, "ERROR", str(error))
             return {"CANCELLED"}
         if self.properties.is_property_set("filepath", ghost=False):
             return super().invoke(context, event)

@@ -17,7 +17,7 @@ def error_report(traceback: str) -> str:
     """The versions, the graphics card and the runtime, and then a `plain_traceback`."""
     return "\n".join(
         [
-            f"Tsunami {VERSION}, {'without' if lacking(*FOR_MAPS) else 'with'} its libraries",
+            f"Tsunami {VERSION}, the {'small' if lacking(*FOR_MAPS) else 'full'} zip",
             f"Blender {bpy.app.version_string}",
             f"Python {platform.python_version()}, numpy {np.__version__}",
             f"System: {platform.system()} {platform.release()}, {platform.machine()}",
