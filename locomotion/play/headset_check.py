@@ -177,7 +177,11 @@ class HeadsetCheck:
         blender, flat, bent = self._time_drawing(self._player, self._aiming)
         for what, own, bar in (("flat", flat, DRAWN_FLAT_BAR), ("bent", bent, DRAWN_BAR)):
             finding = f"{own:.1f} ms, {own / blender:.2f} of Blender's"
-            self._note(f"Drawing, {what}", finding, own <= min(bar * blender, 1000 * period))
+            limits = {f"{bar} of Blender's": bar * blender, "a frame": 1000 * period}
+            missed = [name for name, milliseconds in limits.items() if own > milliseconds]
+            self._note(f"Drawing, {what}", finding, not missed)
+            if missed:
+                self._note(f"That is longer than {' and than '.join(missed)}.", "", False)
         yield from self._dark()  # until the headset shows its own pictures again
 
     def _dark(self) -> CheckScript:

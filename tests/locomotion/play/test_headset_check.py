@@ -50,4 +50,5 @@ def test_it_finds_a_wrong_floor_a_dead_button_and_dropped_frames():
     assert found["Drawing, flat"] == "10.0 ms, 0.50 of Blender's"
     assert found["Drawing, bent"] == "15.0 ms, 0.75 of Blender's"
     colours = {row.text: row.colour for row in results}
-    assert colours["Drawing, flat"] == GREEN != colours["Drawing, bent"]  # a frame has 13.9 ms
+    assert colours["Drawing, flat"] == GREEN != colours["Drawing, bent"]
+    assert results[-1].text == "That is longer than a frame."  # which has 13.9 ms
