@@ -2,15 +2,14 @@
 
 /* The sky's light on a face: most on a floor, and least on a ceiling. Round the walls it rises slowly
  * and drops, twice, so that every quarter turn changes it by a third. On a rounded face a sudden drop
- * would look like a crease. One drop lies just over 45 degrees from the sun, so that of two sunlit
- * walls the one with more sun has more sky too. */
+ * would look like a crease. */
 vec3 skylight(vec3 n, bool rounded)
 {
   float across = max(dot(n.xy, n.xy), 1e-6);
-  vec2 sunward = scene.cues.zw, way = vec2(dot(n.xy, sunward), n.y * sunward.x - n.x * sunward.y);
+  vec2 darkest = scene.cues.zw, way = vec2(dot(n.xy, darkest), n.y * darkest.x - n.x * darkest.y);
   vec2 doubled = vec2(way.x * way.x - way.y * way.y, 2.0 * way.x * way.y);
   float quarters = doubled.x / max(abs(doubled.x) + abs(doubled.y), 1e-6); /* nearly the angle */
-  float turn = fract((doubled.y < 0.0 ? 3.0 + quarters : 1.0 - quarters) / 4.0 - 0.27);
+  float turn = (doubled.y < 0.0 ? 3.0 + quarters : 1.0 - quarters) / 4.0;
   float drop = rounded ? 0.3 : 0.002;
   float wall = 0.29 * exp2(0.8 * min(turn / (1.0 - drop), (1.0 - turn) / drop));
   return mix(n.z > 0.0 ? 0.6 : 0.24, wall, across) * vec3(0.98, 1.0, 1.05);

@@ -90,9 +90,8 @@ class TileRenderer:
     def light(self, shading: Shading) -> None:
         self._uniforms[10, :3] = shading.turn is not None, shading.lit, shading.specular
         self._uniforms[11:24] = shading.lights()
-        bearing = math.atan2(self._uniforms[12, 1], self._uniforms[12, 0])  # of the sun
-        sunward = math.cos(bearing), math.sin(bearing)
-        self._uniforms[-3] = shading.cues and shading.in_daylight, bool(shading.lamps), *sunward
+        darkest = _darkest_wall(*self._uniforms[12, :2])
+        self._uniforms[-3] = shading.cues and shading.in_daylight, bool(shading.lamps), *darkest
         self._shading, self._smooth = shading, shading.smooth
         self._surroundings, self._uniforms[-1] = None, 0
         if self._backdrop:
@@ -336,6 +335,17 @@ class TileRenderer:
         for level in range(TOP_LEVEL + 1):
             pattern_batch(level)
         gpu.state.color_mask_set(True, True, True, True)
+
+
+def _darkest_wall(sun_east: float, sun_north: float) -> tuple[float, float]:
+    """The way that the wall with the least skylight faces: about an eighth of a turn from the sun.
+
+    Of two sunlit walls, the one with more sun then has more sky too. Skylight jumps there, so it is
+    kept between the axes and the diagonals, along which most walls run.
+    """
+    eighth = math.tau / 8
+    bearing = (math.atan2(sun_north, sun_east) // eighth + 1.5) * eighth
+    return math.cos(bearing), math.sin(bearing)
 
 
 def _by_columns(matrix: Matrix) -> tuple[float, ...]:
