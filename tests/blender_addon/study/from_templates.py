@@ -162,8 +162,9 @@ def threshold(vr, folder):
     runner, turns = (yield from _open(vr, folder)), []
     for name in runner.participant.order:
         yield from _see(vr, runner, "rest", f"threshold-{name}-rest")
-        yield from c.pause(vr, 2)
+        yield from c.pause(vr, 3.5)  # A does nothing until the rest of 3 s is over
         yield from c.tap(vr, vr.headset.right, "a")
+        assert runner.screen != "rest"
         _fill_in_forms(vr, runner)
         yield from _confirm(vr, runner, "threshold-instructions")
         turned = yield from _turn(vr, runner, f"threshold-{name}-start")
