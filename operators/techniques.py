@@ -10,7 +10,7 @@ from ..blender_addon.state import get_state
 from ..blender_addon.ui import preferences
 from ..core.errors import TsunamiError
 from ..locomotion.techniques import technique_named
-from .base import Button, Dialog, FileButton
+from .base import Button, Dialog, FileButton, tell_user
 
 NAME = StringProperty(name="Name", maxlen=60, options={"SKIP_SAVE"})
 PRESET_TIPS = {
@@ -89,9 +89,8 @@ class TSUNAMI_OT_apply_preset(Button):
 
     def run(self, _context: bpy.types.Context, scene: bpy.types.Scene) -> None:
         if unknown := presets.apply(scene, self.properties.name):
-            self.report(
-                {"WARNING"}, f"No loaded technique has these settings: {', '.join(unknown)}"
-            )
+            message = f"No loaded technique has these settings: {', '.join(unknown)}"
+            tell_user(self, "WARNING", message)
 
 
 class TSUNAMI_OT_save_preset(Dialog):
