@@ -86,7 +86,8 @@ def headset_check(vr):
     yield from vr.frames(3)
     for _ in range(3):
         yield from c.tap(vr, right, "a")
-    yield from vr.until(lambda: len(c.loop(vr).guide.results) >= 11, "the result", 120)
+    results = c.loop(vr).guide.results  # a row that explains a finding has no value
+    yield from vr.until(lambda: sum(bool(row.value) for row in results) == 11, "the result", 120)
     yield from vr.frames(3)
     vr.photo("check-result")
     yield from c.tap(vr, right, "a")
