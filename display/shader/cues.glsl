@@ -36,7 +36,7 @@ vec4 surroundings_at(vec3 point, vec3 n)
   return shown * found;
 }
 
-/* A face in the daylight of the depth cues. `to_eye` is a direction in the world. */
+/* A face in the daylight of the depth cues. `to_eye` is a way in the world, of any length. */
 vec3 daylit(vec3 base, vec3 n, bool rounded, vec3 to_eye, float sun)
 {
   vec3 way = scene.light_direction[0].xyz, sky = skylight(n, rounded);
@@ -48,7 +48,7 @@ vec3 daylit(vec3 base, vec3 n, bool rounded, vec3 to_eye, float sun)
     return matt;
   }
   float sharpness = exp2(1.0 + 8.0 * smoothness);
-  float spot = pow(max(dot(normalize(way + to_eye), n), 1e-6), sharpness) * sharpness / 8.0;
+  float spot = pow(max(dot(normalize(way + normalize(to_eye)), n), 1e-6), sharpness) * sharpness / 8.0;
   vec3 sheen = mix(vec3(0.05), base, polish.y);
   return matt * (1.0 - 0.4 * polish.y) + sheen * (0.4 * sky + spot * sunlight);
 }

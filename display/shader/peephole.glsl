@@ -7,11 +7,12 @@
 #define OWN_STOREY 2.01
 #define STEP 0.36 /* just over one, so that rounding never decides about a step */
 
-bool in_peephole(vec3 in_view, vec3 point, vec3 face)
+bool in_peephole(vec3 shown, vec3 point, vec3 face)
 {
   if (scene.peephole.w == 0.0) {
     return false;
   }
+  vec3 in_view = (scene.view * vec4(shown, 1.0)).xyz;
   vec3 marker = (scene.view * vec4(scene.peephole.xyz - scene.anchor.xyz, 1.0)).xyz;
   float far = length(marker), along = dot(in_view, marker) / far;
   float aside = length(in_view - marker * (along / far));

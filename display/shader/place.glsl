@@ -113,6 +113,6 @@ void main()
   colour = coat.rgb * third.rgb;
   uv = vec2(second.w, third.w);
   flat_point = first.xyz - scene.anchor.xyz;
-  seen = (scene.view * vec4(bent(flat_point, vec3(0.0), landmark > 0.5).point, 1.0)).xyz;
-  gl_Position = scene.projection * vec4(seen, 1.0);
+  bent_point = bent(flat_point, vec3(0.0), landmark > 0.5).point;
+  gl_Position = scene.projection * (scene.view * vec4(bent_point, 1.0));
 }

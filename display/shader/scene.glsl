@@ -19,6 +19,7 @@ struct Scene {
   vec4 bare;     /* `grid` for the ground without its decks */
   vec4 shape;    /* 1 / the table's step, or 0 for the bowl; 1 / the knee of depths; the axis, or 0 */
   vec4 rows[513]; /* the table as far as it has risen: outward, up, and how much each grows */
+  vec4 eye;       /* from the anchor; or, where w is 0, the way to an eye without perspective */
   vec4 cues;      /* whether the daylight is that of the depth cues, and there are lamps; the darkest wall's normal */
   vec4 viewer;    /* the head in the flat world; w: the strength of detail */
   vec4 surveyed;  /* the centre of the grid of corners and lamps; w: whether there is one */

@@ -9,9 +9,9 @@ vec3 turned_to_view(vec3 direction)
   return normalize((scene.view * vec4(direction, 0.0)).xyz);
 }
 
-vec3 towards_eye(vec3 in_view)
+vec3 way_to_eye(vec3 point)
 {
-  return scene.projection[3][3] == 0.0 ? -normalize(in_view) : vec3(0.0, 0.0, 1.0);
+  return scene.eye.xyz - scene.eye.w * point;
 }
 
 /* Solid shading divides by a rough reciprocal here, which is worth up to 6% of the brightness. */
@@ -25,7 +25,7 @@ float wrapped(float cosine, float wrap)
 vec3 lit(vec3 base, vec3 flat_normal, float sun)
 {
   vec3 n = turned_to_view(flat_normal);
-  vec3 to_eye = towards_eye((scene.view * vec4(flat_point, 1.0)).xyz);
+  vec3 to_eye = turned_to_view(way_to_eye(flat_point));
   /* Only the bend shows a roof from the street. It shines as if seen from as far above. */
   to_eye -= 2.0 * min(dot(to_eye, n), 0.0) * n;
   float roughness = polish.x, shiny = scene.options.z, metallic = polish.y * shiny;
@@ -55,8 +55,7 @@ vec3 shaded(vec3 base, vec3 n, bool rounded)
   float sun = sunshine(flat_point, n);
   vec3 shown;
   if (scene.cues.x > 0.5) {
-    vec3 in_view = towards_eye((scene.view * vec4(flat_point, 1.0)).xyz);
-    shown = daylit(base, n, rounded, normalize((vec4(in_view, 0.0) * scene.view).xyz), sun);
+    shown = daylit(base, n, rounded, way_to_eye(flat_point), sun);
   }
   else {
     shown = lit(base, n, sun);
@@ -69,14 +68,12 @@ void main()
 {
   vec4 texel = base_texel();
   vec3 emitted = emission();
-  bool perspective = scene.projection[3][3] == 0.0;
-  vec3 to_eye = towards_eye(seen);
   /* The flat face's normal. Turned with the bowl, it has no facets. A patch brings its own, since
    * some of its pieces have an area only once they are bent. */
   vec3 dx = dFdx(flat_point), dy = dFdy(flat_point), face = cross(dx, dy);
   face = normalize(dot(patch_face, patch_face) > 0.0 ? patch_face : face);
   bool rounded = length(fwidth(normal)) > 1e-5;
-  bool ghost = in_peephole(seen, flat_point, face);
+  bool ghost = in_peephole(bent_point, flat_point, face);
   bool kept = all(equal(ivec2(gl_FragCoord.xy) & 1, ivec2(0))) && draw_state[1].y < 0.5;
   bool cut_off = scene.piece.x > 0.0 &&
                  (length(flat_point.xy) > scene.piece.x || flat_point.z > scene.piece.y);
@@ -86,7 +83,7 @@ void main()
 
   Bent ideal = bent(flat_point, face, landmark > 0.5);
   /* The true surface says which side shows: a thin sliver of the cut may be turned over. */
-  vec3 plane = turned_to_view(ideal.normal);
+  vec3 plane = ideal.normal, to_eye = way_to_eye(bent_point);
   if (dot(plane, to_eye) < 0.0) {
     face = -face;
     plane = -plane;
@@ -112,13 +109,13 @@ void main()
   }
   /* A cut face floats over its true place, and would hide a road that lies just above it. So the
    * depth is that of the true surface, and linear, which keeps millimetres at any distance. */
-  vec3 error = (scene.view * vec4(ideal.point, 1.0)).xyz - seen;
-  float cosine = dot(to_eye, plane), further = -dot(error, plane) / max(cosine, 0.02) / length(seen);
-  if (face.z < -0.5 && cosine < GRAZING) {
+  float facing = dot(to_eye, plane), head_on = sqrt(dot(to_eye, to_eye) * dot(plane, plane));
+  float further = dot(bent_point - ideal.point, plane) / max(facing, 0.02 * head_on);
+  if (face.z < -0.5 && facing < GRAZING * head_on) {
     further = abs(further); /* or the dark underside of a roof or a hill would show over its edge */
   }
-  float depth = -seen.z * (1.0 + clamp(further, -0.03, 0.03)) / DEPTH_RANGE;
-  gl_FragDepth = perspective ? depth : gl_FragCoord.z;
+  float depth = (1.0 + clamp(further, -0.03, 0.03)) / (gl_FragCoord.w * DEPTH_RANGE);
+  gl_FragDepth = scene.eye.w > 0.5 ? depth : gl_FragCoord.z;
 #endif
   result.rgb *= result.a;
   result.a += ghost ? GHOST : 0.0;

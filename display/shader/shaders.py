@@ -58,7 +58,7 @@ def scene_program(bent: bool, fragment: str = "") -> gpu.types.GPUShader:
 def scene_info(bent: bool, fragment: str) -> gpu.types.GPUShaderCreateInfo:
     """What `scene_program` is made from."""
     between = gpu.types.GPUStageInterfaceInfo("tsunami_between")
-    for name in ("flat_point", "seen", "normal", "colour"):
+    for name in ("flat_point", "bent_point", "normal", "colour"):
         between.smooth("VEC3", name)
     between.smooth("VEC2", "uv")
     between.flat("VEC3", "polish")

@@ -40,9 +40,9 @@ SPARE_TIME = 0.0006  # seconds of a frame for listing ahead
 RIDING_SLACKS = 2  # how far a rider may get from the last list while the next is made
 BACKDROP_NEAR = 8  # times the near clip, for depth that tells far backdrops apart
 VIEWS = 4  # whose cullings are kept: two eyes, a window and a small scene
-ROWS, ROW = 36 + STEPS + 4, 16  # of the uniforms, and the bytes in each
+ROWS, ROW = 36 + STEPS + 5, 16  # of the uniforms, and the bytes in each
 # What changes in every frame is packed without numpy, which is slow to take a Matrix.
-MATRICES, VIEWER = Struct("32f"), Struct("4f")
+MATRICES, ONE_ROW = Struct("32f"), Struct("4f")
 
 
 class TileRenderer:
@@ -108,7 +108,7 @@ class TileRenderer:
     def show_cues(self, viewer: Triple, detail: float) -> None:
         """Show corners and lamps round a flat point, and surface detail of this strength."""
         self._viewer = viewer[:]
-        VIEWER.pack_into(self._bytes, -2 * ROW, *self._viewer, detail)
+        ONE_ROW.pack_into(self._bytes, -2 * ROW, *self._viewer, detail)
 
     @property
     def awaits_images(self) -> bool:
@@ -156,7 +156,7 @@ class TileRenderer:
             if isinstance(profile := bend.profile, TableProfile):
                 axis = bend.axis or (0, 0)
                 self._uniforms[35] = 1 / profile.table.step, 1 / bend.depth_knee, *axis
-                self._uniforms[36:-3] = profile.columns.T
+                self._uniforms[36:-4] = profile.columns.T
             if isinstance(bend.form, ReliefForm):
                 assert bend.relief is not None
                 self.stand_on(bend.relief)
@@ -287,6 +287,8 @@ class TileRenderer:
         for_the_eye: bool = False,
     ) -> None:
         MATRICES.pack_into(self._bytes, 0, *_by_columns(anchored), *_by_columns(projection))
+        eye = anchored.inverted_safe().col[2 if projection[3][3] else 3]
+        ONE_ROW.pack_into(self._bytes, -4 * ROW, *eye[:])
         self.bind(shader)
         self.loose.draw_round(calls, shader, bent=self._bend is not None, for_the_eye=for_the_eye)
         self.counts["calls"] += calls.count

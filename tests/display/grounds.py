@@ -12,7 +12,18 @@ from mathutils import Vector
 sys.path.append(str(Path(__file__).parents[1] / "blender_addon" / "scenarios"))
 
 import common as c
-from shader import SIZE, _add_mesh, _bends, _camera, _display, _read_back, _render, _shown, in_turn
+from shader import (
+    SEEN,
+    SIZE,
+    _add_mesh,
+    _bends,
+    _camera,
+    _display,
+    _read_back,
+    _render,
+    _shown,
+    in_turn,
+)
 
 
 def coarse_ground(vr):
@@ -26,7 +37,7 @@ def coarse_ground(vr):
         display = _shown(_display(vr), bend)
         for direction in ((-1, -0.2, 0.3), (-0.1, -0.1, -1)):
             camera = _camera(Vector(feet) + Vector((0, 0, 1.6)), direction)
-            flat, seen = (_read_back(vr, display, camera, what) for what in ("flat_point", "seen"))
+            flat, seen = (_read_back(vr, display, camera, what) for what in ("flat_point", SEEN))
             covered = flat[..., 3] > 0
             holes = ~covered[1:-1] & covered[:-2] & covered[2:]
             assert not holes.any()

@@ -37,7 +37,9 @@ def sources():
                 yield f"{path.name}:{node.lineno}", node.value
 
 
-def faults(text, shared="vec2 uv; vec3 flat_point, seen, normal, colour, polish, patch_face;"):
+def faults(
+    text, shared="vec2 uv; vec3 flat_point, bent_point, normal, colour, polish, patch_face;"
+):
     code = re.sub(r"(?s)/\*.*?\*/", "", text)
     found = [rule for rule, pattern in RULES.items() if re.search(pattern, code)]
     vectors = set()

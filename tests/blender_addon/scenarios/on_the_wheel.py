@@ -35,7 +35,9 @@ step.shapes.append(Board(Board.facing(user.eyes, 9), "Title", [Row("A row")]))
 def figures():
     camera, overlay = shader._camera((0, 0, 1.7), (0, 1, 0.2)), Overlay()
     shader._shown(display, step.bend)
-    flat, seen = (shader._read_back(vr, display, camera, each) for each in ("flat_point", "seen"))
+    flat, seen = (
+        shader._read_back(vr, display, camera, each) for each in ("flat_point", shader.SEEN)
+    )
     near = (flat[..., 3] > 0) & (np.hypot(flat[..., 0], flat[..., 1]) < 250)
     view = np.array(camera[0])
     ideal = step.bend.forward(flat[near][:, :3]) @ view[:3, :3].T + view[:3, 3]

@@ -19,6 +19,7 @@ void main() {
   result = vec4(gl_FragCoord.y < 64.0 ? shown.point : shown.normal, 1.0);
 }
 """
+SEEN = "(scene.view * vec4(bent_point, 1.0)).xyz"
 READ_BACK = "void main() { result = vec4(%s, 1.0); }"
 
 
@@ -177,8 +178,7 @@ def agrees_with_the_bend(vr):
         for direction in ((1, 0.3, 0.5), (-0.4, -1, 0.1)):
             camera = _camera(Vector(feet) + Vector((0, 0, 1.7)), direction)
             flat, seen = (
-                _read_back(vr, _shown(display, bend), camera, what)
-                for what in ("flat_point", "seen")
+                _read_back(vr, _shown(display, bend), camera, what) for what in ("flat_point", SEEN)
             )
             covered = flat[..., 3] > 0
             to_world = np.array(camera[0].inverted(), float)
