@@ -12,8 +12,7 @@ from math import acos, cos, hypot, sqrt
 
 from ...core.arrays import Point
 from .bowl import Bowl
-from .table import TableProfile
-from .table_pullback import table_gauge, table_sampler
+from .table_pullback import TablePullback
 
 # One point of the pulled-back ray. It is a plain tuple, which is the quickest to make:
 #   x, y, z  in the flat world
@@ -22,80 +21,81 @@ from .table_pullback import table_gauge, table_sampler
 #   climb    dg/dt
 #   r        the flat distance from the origin
 Sample = tuple[float, float, float, float, float, float, float]
-Sampler = Callable[[float], Sample]
 ROOT_HALF = sqrt(0.5)
 
 
-def sampler(bend: Bowl, start: Point, direction: Point) -> Sampler:
-    """The curve as a function of t. Above the cap, z is meaningless and the rest holds."""
-    if bend.table:
-        assert isinstance(bend.profile, TableProfile)
-        return table_sampler(bend, bend.profile, start, direction)
-    ox, oy, oz = bend.origin
-    sx, sy, sz = start[0] - ox, start[1] - oy, start[2] - oz
-    dx, dy, dz = direction
-    k, reach, cap, knee = bend.curvature, bend.reach, bend.cap, bend.knee
-    rim_slope, two_k = bend.profile.rim_slope, 2.0 * k
-    rim_normal = reach + rim_slope * k * reach * reach  # where it meets the origin's level
-    foot = None if bend.exponent == 2 or k == 0 else _foot_finder(bend)
-    b_by_z, q_by_rho = two_k / 3.0, k * ROOT_HALF
+def pullback(bend: Bowl, start: Point, direction: Point) -> BowlPullback | TablePullback:
+    """A ray with a unit direction, in any shape."""
+    return (TablePullback if bend.table else BowlPullback)(bend, start, direction)
 
-    def sample(t: float) -> Sample:
-        x, y, z = sx + t * dx, sy + t * dy, sz + t * dz
-        rho = hypot(x, y) or 1e-12
-        if rho + rim_slope * z > rim_normal:
-            run = (rho + rim_slope * z - rim_normal) / (1.0 + rim_slope * rim_slope)
-            r, rise, slope = reach + run, k * reach * reach + rim_slope * run, rim_slope
-        elif foot is None:
+
+class BowlPullback:
+    """A ray in the bowl. `sx`, `sy` and `sz` count its start from the origin.
+
+    The ground's *lean* is its slope over the distance from the axis, which spares divisions.
+    """
+
+    def __init__(self, bend: Bowl, start: Point, direction: Point) -> None:
+        (ox, oy, oz), (x, y, z) = bend.origin, start
+        self.ox, self.oy, self.oz = ox, oy, oz
+        self.sx, self.sy, self.sz = x - ox, y - oy, z - oz
+        self.dx, self.dy, self.dz = direction
+        self.k, self.p, self.knee, self.reach = bend.curvature, bend.exponent, bend.knee, bend.reach
+        self.rim, self.rim_slope = bend.rim_height, bend.profile.rim_slope
+        self.foot = None if self.p == 2.0 or self.k == 0.0 else _foot_finder(bend)
+
+    def sample(self, t: float) -> Sample:
+        """The curve at t. Above the cap, z is meaningless and the rest holds."""
+        x, y, z = self.sx + t * self.dx, self.sy + t * self.dy, self.sz + t * self.dz
+        rho = hypot(x, y) + 1e-12
+        is_inside = rho + self.rim_slope * (z - self.rim) <= self.reach
+        if is_inside and self.foot is None:
             # The one positive root of 2 k^2 r^3 + (1 - 2 k z) r - rho.
-            b, q = 1 / 3 - b_by_z * z, q_by_rho * rho
+            k = self.k
+            b, q = 1 / 3 - 2 / 3 * k * z, ROOT_HALF * k * rho
             discriminant = q * q + b * b * b
             if discriminant >= 0.0:
                 u = (q + sqrt(discriminant)) ** (2 / 3)
-                r = rho / (u + b + b * b / u)
+                scale = u / (u * (u + b) + b * b)
             else:
-                r = sqrt(-2.0 * b) / k * cos(acos(min(1.0, q / (-b) ** 1.5)) / 3.0)
-            rise, slope = k * r * r, two_k * r
+                scale = sqrt(-2.0 * b) * cos(acos(min(1.0, q / (-b) ** 1.5)) / 3.0) / (k * rho)
+            r = rho * scale
+            rise, slope, lean = k * r * r, 2.0 * k * r, 2.0 * k * scale
         else:
+            foot = self.foot if is_inside and self.foot else self._past_the_rim
             r, rise, slope = foot(rho, z)
+            scale, lean = r / rho, slope / rho
         w = sqrt(1.0 + slope * slope)
-        height = shown = (z - rise - slope * (rho - r)) / w
-        if knee < shown < cap:
-            height = knee + knee * (shown - knee) / (cap - shown)
-        climb = (dz - slope * (x * dx + y * dy) / rho) / w
-        scale = r / rho
-        return ox + x * scale, oy + y * scale, oz + height, t, shown, climb, r
+        height = shown = (z - rise) * w  # the point is on the normal
+        if shown > self.knee and shown < 2.0 * self.knee:
+            height = self.knee * self.knee / (2.0 * self.knee - shown)
+        climb = (self.dz - lean * (x * self.dx + y * self.dy)) / w
+        return self.ox + x * scale, self.oy + y * scale, self.oz + height, t, shown, climb, r
 
-    return sample
+    def _past_the_rim(self, rho: float, z: float) -> Point:
+        slope = self.rim_slope
+        run = (rho - self.reach + slope * (z - self.rim)) / (1.0 + slope * slope)
+        return self.reach + run, self.rim + slope * run, slope
 
-
-def gauge(bend: Bowl, start: Point, direction: Point) -> Callable[[float, float, float], float]:
-    """A function that says how far from the straight ray a flat point is shown, in metres."""
-    if bend.table:
-        return table_gauge(bend, start, direction)
-    ox, oy, oz = bend.origin
-    sx, sy, sz = start[0] - ox, start[1] - oy, start[2] - oz
-    dx, dy, dz = direction
-    reach, rim, rim_slope, knee = bend.reach, bend.rim_height, bend.profile.rim_slope, bend.knee
-    p, parabola, two_k = bend.exponent, bend.exponent == 2, 2.0 * bend.curvature
-
-    def off_ray(x: float, y: float, z: float) -> float:
-        x, y, shown = x - ox, y - oy, z - oz
-        if shown > knee:
-            shown = knee + knee - knee * knee / shown
-        r = hypot(x, y) or 1e-12
-        if r > reach:
-            slope, rise = rim_slope, rim + rim_slope * (r - reach)
+    def off_ray(self, x: float, y: float, z: float) -> float:
+        """How far from the straight ray a flat point is shown, in metres."""
+        x, y, shown = x - self.ox, y - self.oy, z - self.oz
+        if shown > self.knee:
+            shown = self.knee * (2.0 - self.knee / shown)
+        squared = x * x + y * y
+        if squared > self.reach * self.reach:
+            r = sqrt(squared)
+            lean, rise = self.rim_slope / r, self.rim + self.rim_slope * (r - self.reach)
+        elif self.foot is None:
+            lean, rise = 2.0 * self.k, self.k * squared
         else:
-            slope = two_k * r if parabola else rim_slope * (r / reach) ** (p - 1.0)
-            rise = slope * r / p
-        lift = shown / sqrt(1.0 + slope * slope)
-        scale = 1.0 - lift * slope / r
-        x, y, z = x * scale - sx, y * scale - sy, rise + lift - sz
-        t = x * dx + y * dy + z * dz
-        return hypot(x - t * dx, y - t * dy, z - t * dz)
-
-    return off_ray
+            lean = self.rim_slope / self.reach * (sqrt(squared) / self.reach) ** (self.p - 2.0)
+            rise = lean * squared / self.p
+        lift = shown / sqrt(1.0 + lean * lean * squared)
+        scale = 1.0 - lift * lean
+        x, y, z = x * scale - self.sx, y * scale - self.sy, rise + lift - self.sz
+        t = x * self.dx + y * self.dy + z * self.dz
+        return hypot(x - t * self.dx, y - t * self.dy, z - t * self.dz)
 
 
 def _foot_finder(bend: Bowl) -> Callable[[float, float], Point]:

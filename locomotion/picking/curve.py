@@ -8,7 +8,7 @@ from typing import Protocol
 
 from ...core.arrays import Point, Triple
 from ..bend.bowl import Bowl
-from ..bend.ray_pullback import Sample, sampler
+from ..bend.ray_pullback import Sample, pullback
 from ..collision.solids import Hit
 
 OVERSHOOT = 2e-3  # metres: each cast is this much too long, so nothing slips between two chords
@@ -45,7 +45,8 @@ class Curve:
 
     def __init__(self, world: Target, bowl: Bowl, start: Point, aim: Point) -> None:
         self.world, self.bowl, self.start, self.aim = world, bowl, start, aim
-        self.sample = sampler(bowl, start, aim)
+        ray = pullback(bowl, start, aim)
+        self.sample, self.off_ray = ray.sample, ray.off_ray
         (x, y, _), (x0, y0, _), (x1, y1, _) = bowl.origin, world.low, world.high
         # Farther than this from the origin there is nothing.
         self.radius = hypot(max(x - x0, x1 - x), max(y - y0, y1 - y))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from math import hypot, inf, sqrt
 
-from ..bend.ray_pullback import Sample, gauge
+from ..bend.ray_pullback import Sample
 from ..collision.solids import Hit
 from .curve import ALLOWED_ANGLE, ALLOWED_GAP, OVERSHOOT, Curve
 
@@ -17,7 +17,7 @@ def march(curve: Curve, begin: float = 0.0, end: float = inf) -> Hit | None:
     the shown height g is concave along the ray, and no tangent of g ever underestimates it.
     """
     bowl, sample, cast, radius = curve.bowl, curve.sample, curve.cast, curve.radius
-    off_ray, bottom = gauge(bowl, curve.start, curve.aim), curve.world.low[2] - OVERSHOOT
+    off_ray, bottom = curve.off_ray, curve.world.low[2] - OVERSHOOT
     top = bowl.squeezed(curve.highest - bowl.origin[2])
     lid, fold = top + min(5.0, 0.5 * (bowl.cap - top)), bowl.tightest
     longest = min(0.5 * fold, radius + 1.0, curve.longest)
@@ -42,16 +42,16 @@ def march(curve: Curve, begin: float = 0.0, end: float = inf) -> Hit | None:
             bx, by, bz, ended, _, b_climb, _ = b = sample(t + step)
             error = off_ray(0.5 * (ax + bx), 0.5 * (ay + by), 0.5 * (az + bz)) + 1e-12
             allowed = gap + angle * (t + 0.5 * step)
-            # A chord's error grows with the square of its length, and the next is allowed more.
-            slack = (allowed + angle * step if error <= allowed else allowed) / error
-            step *= 0.9 * sqrt(slack) if slack < 8.0 else 2.5
             if error <= allowed:
                 break
+            step *= 0.9 * sqrt(allowed / error)  # a chord's error goes with its length squared
+        slack = (allowed + angle * step) / error  # the next chord is allowed more
+        step *= 0.9 * sqrt(slack) if slack < 8.0 else 2.5
         hit = cast(a, b) if b_climb <= climb + 1e-9 else curve.cast_over_crest(a, b)
         if hit and (hit := curve.settle(a, b, hit)):
             return hit
         a = curve.skip(b)
-        if r < a[6] > radius:
+        if a[6] > radius and a[6] > r:
             return None
     return None
 

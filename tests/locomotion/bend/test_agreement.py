@@ -21,7 +21,7 @@ from support.modifiers import add_modifier, add_points, set_input, world_points
 from tsunami.geometry_nodes import ensure_groups, shape_group
 from tsunami.geometry_nodes.animated_bend import BASE, drive
 from tsunami.locomotion import bend_at
-from tsunami.locomotion.bend.ray_pullback import gauge, sampler
+from tsunami.locomotion.bend.ray_pullback import pullback
 from tsunami.locomotion.settings import Settings
 
 pytestmark = pytest.mark.blender
@@ -46,8 +46,9 @@ def test_the_pickers_scalar_form(name):
     for flat, ray in zip(points, bend.forward(points) - HAND, strict=True):
         length = float(np.linalg.norm(ray))
         direction = tuple((ray / length).tolist())
-        assert sampler(bend, HAND, direction)(length)[:3] == pytest.approx(flat, abs=1e-3)
-        assert gauge(bend, HAND, direction)(*flat) < 1e-6
+        curve = pullback(bend, HAND, direction)
+        assert curve.sample(length)[:3] == pytest.approx(flat, abs=1e-3)
+        assert curve.off_ray(*flat) < 1e-6
 
 
 @every_bend
