@@ -44,6 +44,21 @@ def copied_triangles(triangles: Indices, first: int, vertices: int, copies: int)
     return np.asarray(triangles + starts[:, None, None])
 
 
+def bounds(vertices: Singles) -> Floats:
+    """The low and the high corner of some points, in a row."""
+    # Column by column is many times quicker than along axis 0.
+    return np.array([end(column) for end in (np.min, np.max) for column in vertices.T], np.float64)
+
+
+def compacted(vertices: Singles, triangles: Indices) -> tuple[Singles, Indices]:
+    """The same mesh without the vertices that no triangle uses."""
+    is_used = np.zeros(len(vertices), bool)
+    is_used[triangles] = True
+    used, numbers = np.flatnonzero(is_used), np.empty(len(vertices), np.int32)
+    numbers[used] = np.arange(len(used), dtype=np.int32)
+    return vertices.take(used, axis=0), looked_up(numbers, triangles)
+
+
 def turned_normals(normals: Singles, matrices: Floats) -> Singles:
     """(v, 3) normals under each of (n, 4, 4) matrices, as unit vectors. Outward stays outward."""
     # The cofactors are the inverse transpose times the determinant, and exist for a scale of 0.

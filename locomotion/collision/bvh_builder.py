@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from ...core.arrays import Floats, Indices, Singles, place_copies, placed_singles
+from ...core.arrays import Floats, Indices, Singles, bounds, compacted, place_copies, placed_singles
 from .bvh_nodes import BoxTree, BvhNode, InstancedTree
 from .merged_tree import MergedTree
 from .solids import Solid
@@ -87,10 +87,8 @@ def _pieces(solid: Solid) -> Iterator[Solid]:
     faces, copies = len(solid.triangles), len(solid.names)
     if faces > CHUNK:
         for run in np.array_split(solid.triangles, math.ceil(faces / CHUNK)):
-            used = np.zeros(len(solid.vertices), dtype=bool)
-            used[run] = True
-            renumbered = np.cumsum(used, dtype=np.int32)[run] - 1
-            yield from _pieces(solid._replace(vertices=solid.vertices[used], triangles=renumbered))
+            vertices, triangles = compacted(solid.vertices, run)
+            yield from _pieces(solid._replace(vertices=vertices, triangles=triangles))
     elif faces * copies > CHUNK:
         for first in range(0, copies, CHUNK // faces):
             yield solid.some(range(first, min(first + CHUNK // faces, copies)))
@@ -131,12 +129,6 @@ def _place(solid: Solid, tree: Any) -> list[InstancedTree]:
     inverses = np.linalg.inv(solid.matrices)
     scales = np.linalg.svd(solid.matrices[:, :3, :3], compute_uv=False).tolist()
     return [InstancedTree(tree, solid, i, inverses[i], scales[i]) for i in range(len(scales))]
-
-
-def bounds(vertices: Singles) -> Floats:
-    """The low and the high corner of some points, in a row."""
-    # Column by column is many times quicker than along axis 0.
-    return np.array([end(column) for end in (np.min, np.max) for column in vertices.T], np.float64)
 
 
 def _copy_boxes(solid: Solid) -> Floats:

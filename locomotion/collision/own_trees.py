@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...core.arrays import Floats, Singles
-from .bvh_builder import FLATTEST, TreeMaker, bounds
+from ...core.arrays import Floats, Singles, bounds
+from .bvh_builder import FLATTEST, TreeMaker
 from .bvh_nodes import BOX_MARGIN, InstancedTree, tree_from_lists
 from .solids import Solid
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ...core.arrays import Point, Triple, place_copies
+from ...core.arrays import Point, Triple, bounds, place_copies
 from ...core.progress import Progress, between, finish
 from ..terrain.body import USUAL_SLOPE_LIMIT
 from ..terrain.floor_finder import CELLS, FINEST, floor_steps
@@ -21,7 +21,7 @@ from ..terrain.ground import Ground
 from ..terrain.relief import Relief
 from ..terrain.terrain import LevelGround, terrain_steps
 from . import solids as _solids
-from .bvh_builder import TreeMaker, assemble, bounds
+from .bvh_builder import TreeMaker, assemble
 from .bvh_nodes import NO_NAMES, BvhNode, Names, tree_from_lists
 from .loose_solids import LooseSolids
 from .own_trees import OwnTrees

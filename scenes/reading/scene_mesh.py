@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ...core.arrays import Floats, Indices, looked_up
+from ...core.arrays import Floats, Indices, bounds, compacted, looked_up
 from ...locomotion.collision.solids import Authored, Solid, Surface
 from .geometry import Geometry, read_slots
 from .marks import FaceMarks, Mark
@@ -39,6 +39,11 @@ class SceneMesh:
     def triangles(self) -> int:
         """The number of triangles in one copy."""
         return len(self.geometry.triangles)
+
+    @cached_property
+    def box(self) -> Floats:
+        """(2, 3): the low and the high corner of its vertices, in its own space."""
+        return bounds(self.geometry.positions).reshape(2, 3)
 
     @cached_property
     def kinds(self) -> list[Mark]:
@@ -74,14 +79,10 @@ class SceneMesh:
             return self
         rows = np.flatnonzero(chosen).astype(np.int32)
         positions, triangles, corners = self.geometry
-        triangles, used = triangles.take(rows, axis=0), np.zeros(len(positions), bool)
-        used[triangles] = True
-        numbers = used.cumsum(dtype=np.int32) - np.int32(1)
+        positions, triangles = compacted(positions, triangles.take(rows, axis=0))
         return replace(
             self,
-            geometry=Geometry(
-                positions.compress(used, axis=0), numbers.take(triangles), corners.take(rows, 0)
-            ),
+            geometry=Geometry(positions, triangles, corners.take(rows, axis=0)),
             marks=self.marks.take(rows),
             rows=rows if self.rows is None else self.rows.take(rows),
             authored=self.authored if chosen[0] else None,

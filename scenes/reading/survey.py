@@ -309,8 +309,8 @@ def _check_finite(source: SceneMesh) -> None:
         raise TsunamiError(
             f'The location, rotation or scale of "{source.names[copy]}" is not a finite number.'
         )
-    finite = np.isfinite(source.geometry.positions)
-    if not finite.all():
+    if not np.isfinite(source.box).all():
+        finite = np.isfinite(source.geometry.positions)
         raise TsunamiError(
             f'Vertex {finite.all(axis=1).argmin()} of "{source.name}" is not a finite number. '
             "Delete it or hide the object."
@@ -323,8 +323,7 @@ def check_distance(sources: Sequence[SceneMesh]) -> None:
     for source in sources:
         if source.backdrop or not len(source.geometry.triangles):
             continue
-        axes = [source.geometry.positions[:, axis] for axis in range(3)]
-        low, high = np.array([(axis.min(), axis.max()) for axis in axes], float).T
+        low, high = source.box
         linear, offsets = source.matrices[:, :3, :3], source.matrices[:, :3, 3]
         gaps = np.abs(linear @ (low + high) / 2 + offsets) - np.abs(linear) @ (high - low) / 2
         distances = np.linalg.norm(np.maximum(gaps, 0), axis=1)

@@ -66,21 +66,24 @@ def with_sky(sources: Sequence[SceneMesh]) -> list[SceneMesh]:
 
 def _large_pieces(number: int, source: SceneMesh) -> Iterator[_SkyPart]:
     positions, triangles, _ = source.geometry
-    reach = float(positions.max() - positions.min()) * 3 * np.abs(source.matrices[:, :3, :3]).max()
+    low, high = source.box
+    reach = float((high - low).max()) * 3 * np.abs(source.matrices[:, :3, :3]).max()
     if reach < 2 * PAINTED or not source.drawn or Mark.NONE not in source.kinds:
         return
-    columns = np.ascontiguousarray(positions.T)
-    boxes = place_copies(np.where(_BOX, columns.max(1), columns.min(1)), source.matrices)
+    boxes = place_copies(np.where(_BOX, high, low), source.matrices)
+    unmarked = np.arange(len(triangles), dtype=np.int32)
+    if len(source.kinds) > 1:
+        unmarked = unmarked[source.marks == 0]
     sides = np.sort(np.ptp(boxes, axis=1), axis=1)
     large = np.flatnonzero((sides[:, 1] >= PAINTED) & (sides[:, 2] >= 2 * PAINTED))
     for copy in large[np.argsort(-sides[large, 1])][:MOST_COPIES].tolist():
         matrix = source.matrices[copy]
-        points = matrix[:3, :3].astype(np.float32) @ columns
+        points = matrix[:3, :3].astype(np.float32) @ positions.T
         points += matrix[:3, 3:].astype(np.float32)
-        parts = [np.flatnonzero(source.marks == 0)]
+        parts = [unmarked]
         if _has_lid(points, triangles):
             island = vertex_islands(len(positions), joined := welded(source.geometry))
-            parts = _large_islands(points, island, joined[:, 0], parts[0])
+            parts = _large_islands(points, island, joined[:, 0], unmarked)
         for rows in parts:
             some = rows[spread(len(rows), HEAVY)]
             own = points.take(triangles.take(some, axis=0).ravel(), axis=1)
@@ -97,8 +100,9 @@ def _has_lid(points: NDArray[Any], triangles: NDArray[Any]) -> bool:
     if len(triangles) > HEAVY:  # a hill or a tower has nothing under its middle
         under = heights < top - 0.45 * tall
         for values in points[:2]:
-            least, most = values[high].min(), values[high].max()
-            under &= np.abs(values - (least + most) / 2) < 0.4 * (most - least)
+            at_the_top = values[high]
+            margin = 0.1 * np.ptp(at_the_top)
+            under &= (at_the_top.min() + margin < values) & (values < at_the_top.max() - margin)
         if not under.any():
             return False
     a, b, c = looked_up(high, triangles).T
