@@ -1,6 +1,7 @@
 """The shader's real output, off screen. No VR session is needed."""
 
 import json
+from itertools import product
 from pathlib import Path
 
 import bpy
@@ -236,7 +237,8 @@ def looks_like_solid(vr):
     """Against Blender's own picture. Returns the 97th percentile of the difference, of 255."""
     _dress()
     bpy.context.preferences.system.viewport_aa = "OFF"
-    camera = _camera((1, -6, 3), (-0.1, 1, -0.35))
+    view, perspective = _camera((1, -6, 3), (-0.1, 1, -0.35))
+    lenses = {"": perspective, ", orthographic": Matrix.Diagonal((1 / 6, 1 / 6, -1 / 100, 1))}
     screen, differences = gpu.types.GPUOffScreen(SIZE, SIZE), {}
     cases = [{"color_type": each} for each in ("MATERIAL", "OBJECT", "VERTEX", "TEXTURE", "SINGLE")]
     cases += [
@@ -245,8 +247,9 @@ def looks_like_solid(vr):
         {"show_specular_highlight": False},
         {"light": "FLAT"},
     ]
-    for case in cases:
+    for case, (lens, projection) in product(cases, lenses.items()):
         yield
+        camera = view, projection
         with vr.viewport():
             space, context = bpy.context.space_data, bpy.context
             space.overlay.show_overlays = space.shading.show_object_outline = False
@@ -264,7 +267,7 @@ def looks_like_solid(vr):
         linear = ours[..., :3].clip(0, 1)
         srgb = np.where(linear < 0.0031308, 12.92 * linear, 1.055 * linear ** (1 / 2.4) - 0.055)
         difference = np.abs(255 * srgb - theirs).max(axis=2)[120:210][ours[120:210, :, 3] > 0]
-        differences[str(case)] = round(float(np.percentile(difference, 97)), 1)
+        differences[f"{case}{lens}"] = round(float(np.percentile(difference, 97)), 1)
     return differences
 
 
