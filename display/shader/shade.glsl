@@ -9,9 +9,10 @@ vec3 turned_to_view(vec3 direction)
   return normalize((scene.view * vec4(direction, 0.0)).xyz);
 }
 
+/* Without perspective, the eye counts as being as far off as the anchor is. */
 vec3 way_to_eye(vec3 point)
 {
-  return scene.eye.xyz - scene.eye.w * point;
+  return scene.eye.w > 0.5 ? scene.eye.xyz - point : normalize(scene.eye.xyz) * (length(point) + 1.0);
 }
 
 /* Solid shading divides by a rough reciprocal here, which is worth up to 6% of the brightness. */
@@ -114,8 +115,13 @@ void main()
   if (face.z < -0.5 && facing < GRAZING * head_on) {
     further = abs(further); /* or the dark underside of a roof or a hill would show over its edge */
   }
-  float depth = (1.0 + clamp(further, -0.03, 0.03)) / (gl_FragCoord.w * DEPTH_RANGE);
-  gl_FragDepth = scene.eye.w > 0.5 ? depth : gl_FragCoord.z;
+  further = clamp(further, -0.03, 0.03); /* a share of the way to the eye */
+  if (scene.eye.w > 0.5) {
+    gl_FragDepth = (1.0 + further) / (gl_FragCoord.w * DEPTH_RANGE);
+  }
+  else {
+    gl_FragDepth = gl_FragCoord.z - 0.5 * further * (scene.projection * (scene.view * vec4(to_eye, 0.0))).z;
+  }
 #endif
   result.rgb *= result.a;
   result.a += ghost ? GHOST : 0.0;

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import bpy
 import numpy as np
-from mathutils import Vector
+from mathutils import Matrix, Vector
 
 sys.path.append(str(Path(__file__).parents[1] / "blender_addon" / "scenarios"))
 
@@ -58,6 +58,8 @@ def coarse_ground(vr):
     display = _shown(_display(vr, shading, smooth=False), _bends(vr, (0, 0, 0))["default"])
     picture = _render(display.draw, *_camera((0, 0, 1.6), (0, 1, 0.1)))
     assert picture[:275, SIZE // 2, 1].min() > 0.9
+    from_above = Matrix.Translation((0, -120, 0)), Matrix.Diagonal((1 / 110, 1 / 110, -1e-3, 1))
+    assert _render(display.draw, *from_above)[:, SIZE // 2, 1].min() > 0.9
     return counts
 
 
