@@ -1,7 +1,6 @@
 /* The fragment shader. Colour and light come from the flat world, so the bend changes neither. */
 
 #define SHADE 0.2   /* the share of the sunlight that bounces into a shadow */
-#define GRAZING 0.2 /* the cosine under which a face is seen nearly edge on */
 #define CORNER 0.7  /* how much darker it is where two faces meet, before the grid softens that */
 
 vec3 turned_to_view(vec3 direction)
@@ -111,11 +110,10 @@ void main()
   /* A cut face floats over its true place, and would hide a road that lies just above it. So the
    * depth is that of the true surface, and linear, which keeps millimetres at any distance. */
   float facing = dot(to_eye, plane), head_on = sqrt(dot(to_eye, to_eye) * dot(plane, plane));
-  float further = dot(bent_point - ideal.point, plane) / max(facing, 0.02 * head_on);
-  if (face.z < -0.5 && facing < GRAZING * head_on) {
-    further = abs(further); /* or the dark underside of a roof or a hill would show over its edge */
-  }
-  further = clamp(further, -0.03, 0.03); /* a share of the way to the eye */
+  vec2 shares = vec2(dot(bent_point - ideal.point, plane), STRAY * head_on) / max(facing, 0.02 * head_on);
+  shares = clamp(shares, -0.03, 0.03); /* of the way to the eye */
+  /* Undersides all go back as far as a cut may stray, or those of roofs and hills would show over edges. */
+  float further = face.z < -0.5 ? shares.x + shares.y : shares.x;
   if (scene.eye.w > 0.5) {
     gl_FragDepth = (1.0 + further) / (gl_FragCoord.w * DEPTH_RANGE);
   }

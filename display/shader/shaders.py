@@ -13,6 +13,7 @@ import numpy as np
 from ...core.colour import to_linear
 from ...core.errors import TsunamiError
 from ...locomotion.terrain.ground import Ground
+from ...scenes.meshing.adaptive_subdivision import ANGLE
 from ..overlay.backdrop import BAND
 from ..tiles.tiled_meshes import TABLE_WIDTH
 
@@ -82,6 +83,7 @@ def scene_info(bent: bool, fragment: str) -> gpu.types.GPUShaderCreateInfo:
     if bent:
         info.define("BENT", "1")
         info.define("DEPTH_RANGE", str(DEPTH_RANGE))
+        info.define("STRAY", str(ANGLE))
         info.define("BAND_COLOUR", f"vec3{tuple(to_linear(BAND[:3]).tolist())}")
         if not fragment:
             info.depth_write("ANY")

@@ -171,5 +171,24 @@ def roads_on_slopes(vr):
     return max(hidden), dark
 
 
+def roof_edges(vr):
+    """From the street, the pixels of red roofs that show through their walls, and of the walls."""
+    yield
+    bpy.data.batch_remove(list(bpy.data.objects))
+    for x, y, height in ((12, 18, 10), (-14, 16, 14), (-1, 26, 22)):
+        corners = list(product((x - 6, x + 6), (y - 6, y + 6), (0, height)))
+        walls = [(0, 1, 3, 2), (4, 6, 7, 5), (0, 4, 5, 1), (2, 3, 7, 6)]
+        _add_mesh(corners, walls).color = (0, 1, 0, 1)
+        _add_mesh(corners, [(1, 5, 7, 3)]).color = (1, 0, 0, 1)
+    with vr.viewport():
+        shading = bpy.context.space_data.shading
+    shading.color_type, shading.light = "OBJECT", "FLAT"
+    display, camera = _display(vr, shading, smooth=False), _camera((0, 0, 1.6), (0, 1, 0.4))
+    bends = (_bends(vr, (0, 0, 0))[name] for name in ("default", "no skyline"))
+    pictures = np.array([_render(_shown(display, bend).draw, *camera, 3 * SIZE) for bend in bends])
+    return (pictures[..., :2] > 0.5).sum(axis=(0, 1, 2)).tolist()
+
+
 def everything(vr):
-    return (yield from in_turn(vr, coarse_ground, edited_ground, ground_in_pieces, roads_on_slopes))
+    checks = coarse_ground, edited_ground, ground_in_pieces, roads_on_slopes, roof_edges
+    return (yield from in_turn(vr, *checks))

@@ -19,3 +19,6 @@ def test_bent_grounds(rig, backend):
     hidden, undersides = figures["roads_on_slopes"]
     assert hidden < 0.002
     assert undersides < 100
+    roofs, walls = figures["roof_edges"]
+    assert roofs < 10
+    assert walls > 100_000
