@@ -88,8 +88,8 @@ def headset_check(vr):
         yield from c.tap(vr, right, "a")
     results = c.loop(vr).guide.results  # a row that explains a finding has no value
     yield from vr.until(lambda: sum(bool(row.value) for row in results) == 11, "the result", 120)
-    yield from vr.frames(3)
-    vr.photo("check-result")
+    yield from c.settle(vr)  # the headset is dark while the drawing is timed
+    assert vr.photo("check-result").mean() > 50
     yield from c.tap(vr, right, "a")
     vr.photo_desktop("check-panel")
     with vr.viewport():
