@@ -138,6 +138,12 @@ def until_shown(vr, photo, colour, least_share):
     yield from vr.until(lambda: share(vr.photo(photo), colour) > least_share, photo, seconds=10)
 
 
+def lit_photo(vr, photo):
+    """A photograph of daylight, once the runtime no longer shows the dark frames before it."""
+    yield from vr.until(lambda: vr.photo(photo).mean() > 50, photo, seconds=10)
+    return vr.photo(photo)
+
+
 def show_sidebar(vr):
     with vr.viewport():
         bpy.context.space_data.show_region_ui = True

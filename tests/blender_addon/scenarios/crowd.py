@@ -89,7 +89,7 @@ def headset_check(vr):
     results = c.loop(vr).guide.results  # a row that explains a finding has no value
     yield from vr.until(lambda: sum(bool(row.value) for row in results) == 11, "the result", 120)
     yield from c.settle(vr)  # the headset is dark while the drawing is timed
-    assert vr.photo("check-result").mean() > 50
+    yield from c.lit_photo(vr, "check-result")
     yield from c.tap(vr, right, "a")
     vr.photo_desktop("check-panel")
     with vr.viewport():

@@ -15,7 +15,7 @@ def long_teleport(vr, display="auto", prefix=""):
     yield from c.enter(vr)
     assert c.feet(vr).length < 0.02
     assert c.gaze(vr).angle((0, 1, 0)) < 0.01
-    flat = vr.photo(prefix + "flat")
+    flat = yield from c.lit_photo(vr, prefix + "flat")
     vr.photo_desktop("panel-vr")
 
     target = Vector((0, 200, 0))
